@@ -1,0 +1,75 @@
+EXTENSION = conjhmm
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" conjhmm.control)
+PG_CONFIG ?= pg_config
+export PG_CONFIG
+
+MATH_OBJS = $(patsubst %.c,%.o,$(wildcard src/math/*.c))
+GLUE_OBJS = $(patsubst %.c,%.o,$(wildcard src/pg/*.c))
+C_TESTS = $(patsubst test/c/%.c,build/test/%,$(wildcard test/c/test_*.c))
+
+MODULE_big = conjhmm
+OBJS = $(MATH_OBJS) $(GLUE_OBJS)
+DATA_built = build/conjhmm--$(EXTVERSION).sql
+EXTRA_CLEAN = $(OBJS:.o=.d) build/test build/regress
+
+# Only SQL-callable functions are exported, so no name of ours can collide with the server's.
+PG_CPPFLAGS = -Isrc -DMATHLIB_STANDALONE '-DPGDLLEXPORT=__attribute__((visibility("default")))'
+# Without fused multiply-adds chosen by the compiler, every CPU rounds alike.
+PG_CFLAGS = -std=gnu11 -MMD -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+	-fno-trapping-math -fopenmp-simd -Wno-declaration-after-statement
+# Static and hidden, because PostgreSQL 18 exports a dgamma and a dexp of its own.
+RMATH_LIBS = -l:libRmath.a -Wl,--exclude-libs,ALL -lm
+SHLIB_LINK = $(RMATH_LIBS)
+# Nothing here gains from JIT inlining, and bitcode would need the server's own clang.
+override with_llvm = no
+
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+ifdef PGXS
+include $(PGXS)
+-include $(OBJS:.o=.d)
+else
+all install:
+	@echo "PGXS was not found. Install postgresql-server-dev-<version> and r-mathlib," \
+	  "or run 'make demo', which does." >&2; exit 1
+endif
+
+$(MATH_OBJS): CFLAGS += -O3
+
+$(DATA_built): $(sort $(wildcard sql/*.sql))
+	@mkdir -p $(@D)
+	cat $^ > $@
+
+build/test/%: test/c/%.c $(wildcard test/c/*.h) test/c/host.c $(MATH_OBJS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(CPPFLAGS) -o $@ $< test/c/host.c $(MATH_OBJS) $(RMATH_LIBS)
+
+c-tests: $(C_TESTS)
+
+# These install what is missing and then call make again, since PGXS may have just arrived.
+BUILD = $(MAKE) --no-print-directory -s -j$$(nproc)
+
+demo:
+	@scripts/install-packages build demo
+	@$(BUILD) all
+	@scripts/with-server examples/demo
+
+psql:
+	@scripts/install-packages build
+	@$(BUILD) all
+	@scripts/with-server psql
+
+test:
+	@scripts/install-packages build test
+	@$(BUILD) all c-tests
+	@test/run $(SUITES)
+
+bench:
+	@scripts/install-packages build bench
+	@$(BUILD) all
+	@bench/run $(BENCH)
+
+lint:
+	@scripts/install-packages build lint
+	@scripts/lint
+
+.PHONY: all install c-tests demo psql test bench lint

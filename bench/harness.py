@@ -1,0 +1,63 @@
+"""What the benchmarks share: a connection, timing, and the printed table."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psycopg2
+
+Work = str | Callable[[], object]
+
+_connection = psycopg2.connect("")
+_connection.autocommit = True
+
+
+def sql(statement: str, parameters: Any = None) -> list[tuple[Any, ...]]:
+    """Runs a statement and returns its rows, if it has any."""
+    with _connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+
+def discarding(query: str) -> str:
+    """The query with every output column computed and none sent to the client."""
+    return f"EXPLAIN (ANALYZE, TIMING OFF) {query}"
+
+
+def best_times(*works: Work, repeats: int = 5) -> list[float]:
+    """Each one's best time in seconds. They take turns, so that noise falls on all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(repeats):
+        for index, work in enumerate(works):
+            start = time.perf_counter()
+            if isinstance(work, str):
+                sql(work)
+            else:
+                work()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds / 1e-9:.3g} ns"
+
+
+def heading(title: str) -> None:
+    print(f"\n### {title}\n\n| Work | conjhmm | Against | Its time | Ratio |\n" + "|---" * 5 + "|")
+
+
+def report_cost(work: str, ours: float, baseline: str, theirs: float) -> None:
+    """A row for work that should cost little more than a baseline."""
+    _row(work, ours, baseline, theirs, f"{ours / theirs:.2f} × the time")
+
+
+def report_speedup(work: str, ours: float, peer: str, theirs: float) -> None:
+    """A row for work that should beat a peer."""
+    _row(work, ours, peer, theirs, f"{theirs / ours:,.1f} × faster")
+
+
+def _row(work: str, ours: float, other: str, theirs: float, ratio: str) -> None:
+    print(f"| {work} | {duration(ours)} | {other} | {duration(theirs)} | {ratio} |", flush=True)

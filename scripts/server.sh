@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# Throw-away PostgreSQL servers that hold the extension as just built. Source this from the
+# checkout's root. Nothing is installed on the machine, and all is removed when the shell exits.
+
+PG_CONFIG=${PG_CONFIG:-pg_config}
+SCRATCH=$(mktemp -d -t conjhmm.XXXXXX)
+SERVER_BIN=$SCRATCH/stage$("$PG_CONFIG" --bindir)
+
+# PostgreSQL refuses to run as root.
+as_server_user() {
+    if ((EUID == 0)); then
+        (cd / && setpriv --reuid postgres --regid postgres --clear-groups "$@")
+    else
+        "$@"
+    fi
+}
+
+# A server finds its libraries and scripts relative to its own binary, so a copy of the binaries
+# among links to the rest is a private installation.
+stage_installation() {
+    local directory
+    mkdir -p "$SERVER_BIN"
+    cp -L "$("$PG_CONFIG" --bindir)"/{postgres,initdb,pg_ctl} "$SERVER_BIN"
+    for directory in $("$PG_CONFIG" --pkglibdir --sharedir); do
+        mkdir -p "$SCRATCH/stage$directory"
+        cp -rs "$directory/." "$SCRATCH/stage$directory"
+    done
+    find "$SCRATCH/stage" -type l -name 'conjhmm*' -delete
+    make -s --no-print-directory install DESTDIR="$SCRATCH/stage" >/dev/null
+    chmod -R a+rX "$SCRATCH/stage"
+    ((EUID != 0)) || chown postgres "$SCRATCH"
+}
+
+# server_ctl NAME ARGUMENT...: pg_ctl for that server.
+server_ctl() {
+    as_server_user "$SERVER_BIN/pg_ctl" -s -D "$SCRATCH/$1" -l "$SCRATCH/$1.log" "${@:2}"
+}
+
+# server_start NAME [SETTING=VALUE]...: its socket is in $SCRATCH/NAME, which only its owner can
+# enter. TCP is off unless a setting turns it on, and then needs a password.
+server_start() {
+    as_server_user "$SERVER_BIN/initdb" -D "$SCRATCH/$1" -U postgres --no-sync -E UTF8 \
+        --locale=C --auth-local=trust --auth-host=scram-sha-256 >/dev/null
+    printf '%s\n' "listen_addresses=''" "unix_socket_directories='$SCRATCH/$1'" fsync=off \
+        timezone=UTC "${@:2}" >>"$SCRATCH/$1/postgresql.conf"
+    server_ctl "$1" start
+}
+
+remove_servers() {
+    local status=$? pid_file
+    for pid_file in "$SCRATCH"/*/postmaster.pid; do
+        [[ ! -f $pid_file ]] || server_ctl "$(basename "${pid_file%/*}")" -m immediate stop || true
+    done
+    if grep -sh -A3 -E 'terminated by signal|runtime error:' "$SCRATCH"/*.log >&2; then
+        status=1
+    fi
+    rm -rf "$SCRATCH"
+    exit "$status"
+}
+
+trap remove_servers EXIT
+stage_installation
+
+# No connection setting of the caller's may lead a client to a real server.
+unset PGHOSTADDR PGPORT PGSERVICE PGOPTIONS PGPASSWORD
+export PGHOST=$SCRATCH/main PGUSER=postgres PGDATABASE=postgres
+PATH=$("$PG_CONFIG" --bindir):$PATH

@@ -1,0 +1,2 @@
+\echo Use "CREATE EXTENSION conjhmm" to load this file. \quit
+

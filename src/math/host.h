@@ -1,0 +1,20 @@
+/*
+ * What the mathematics needs from the program around it. The server and the C tests each link in
+ * their own definitions. Any of these may leave by longjmp, so hold nothing but host memory.
+ */
+#ifndef CONJHMM_HOST_H
+#define CONJHMM_HOST_H
+
+#include <stddef.h>
+
+/* Never NULL, and aligned for a double only. */
+extern void *host_alloc(size_t bytes);
+extern void *host_alloc_zeroed(size_t bytes);
+/* The block stays with the owner it was allocated under. */
+extern void *host_resize(void *block, size_t bytes);
+extern void host_free(void *block);
+
+/* Cheap. Every loop that can run for over a few milliseconds calls it. */
+extern void host_check_cancel(void);
+
+#endif

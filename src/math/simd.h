@@ -1,0 +1,15 @@
+/* Vector code chosen at run time. */
+#ifndef CONJHMM_SIMD_H
+#define CONJHMM_SIMD_H
+
+/* Compiles a static function once for each instruction set; the loader picks the CPU's best. */
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* For what a VECTORISED function calls, which must be compiled as part of it. */
+#define INLINED static inline __attribute__((always_inline))
+
+#endif
