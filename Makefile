@@ -63,6 +63,9 @@ test:
 	@$(BUILD) all c-tests
 	@test/run $(SUITES)
 
+test-pg%:
+	@scripts/with-postgres $* make -s test
+
 bench:
 	@scripts/install-packages build bench
 	@$(BUILD) all
@@ -72,4 +75,7 @@ lint:
 	@scripts/install-packages build lint
 	@scripts/lint
 
-.PHONY: all install c-tests demo psql test bench lint
+deb:
+	@scripts/build-deb build/deb
+
+.PHONY: deb all install c-tests demo psql test bench lint

@@ -4,7 +4,9 @@
 
 PG_CONFIG=${PG_CONFIG:-pg_config}
 SCRATCH=$(mktemp -d -t conjhmm.XXXXXX)
-SERVER_BIN=$SCRATCH/stage$("$PG_CONFIG" --bindir)
+# conda's server cannot be moved, so with-postgres gives us a whole installation to write in.
+if [[ -n ${INSTALL_IN_PLACE:-} ]]; then STAGE=; else STAGE=$SCRATCH/stage; fi
+SERVER_BIN=$STAGE$("$PG_CONFIG" --bindir)
 
 # PostgreSQL refuses to run as root.
 as_server_user() {
@@ -22,13 +24,10 @@ stage_installation() {
     mkdir -p "$SERVER_BIN"
     cp -L "$("$PG_CONFIG" --bindir)"/{postgres,initdb,pg_ctl} "$SERVER_BIN"
     for directory in $("$PG_CONFIG" --pkglibdir --sharedir); do
-        mkdir -p "$SCRATCH/stage$directory"
-        cp -rs "$directory/." "$SCRATCH/stage$directory"
+        mkdir -p "$STAGE$directory"
+        cp -rs "$directory/." "$STAGE$directory"
     done
-    find "$SCRATCH/stage" -type l -name 'conjhmm*' -delete
-    make -s --no-print-directory install DESTDIR="$SCRATCH/stage" >/dev/null
-    chmod -R a+rX "$SCRATCH/stage"
-    ((EUID != 0)) || chown postgres "$SCRATCH"
+    find "$STAGE" -type l -name 'conjhmm*' -delete
 }
 
 # server_ctl NAME ARGUMENT...: pg_ctl for that server.
@@ -59,7 +58,9 @@ remove_servers() {
 }
 
 trap remove_servers EXIT
-stage_installation
+[[ -z $STAGE ]] || stage_installation
+make -s --no-print-directory install DESTDIR="$STAGE" >/dev/null
+((EUID != 0)) || chown -hR postgres "$SCRATCH"
 
 # No connection setting of the caller's may lead a client to a real server.
 unset PGHOSTADDR PGPORT PGSERVICE PGOPTIONS PGPASSWORD
