@@ -1,0 +1,62 @@
+/* The BTYDTI model: its parameters, its likelihood and its E-step. */
+#ifndef CONJHMM_BTYDTI_H
+#define CONJHMM_BTYDTI_H
+
+#include "math/silences.h"
+
+/* Each is a probability, and s1 + s2 is at most 1. */
+typedef struct BtydtiParameters
+{
+	double pi; /* alive, and not dormant, in period 1 */
+	double p;  /* a purchase, in a period spent alive */
+	double s1; /* alive to dormant */
+	double s2; /* alive to dead */
+	double r;  /* dormant to alive */
+} BtydtiParameters;
+
+typedef enum BtydtiState
+{
+	STATE_ALIVE,
+	STATE_DORMANT,
+	STATE_DEAD
+} BtydtiState;
+
+#define BTYDTI_STATES 3
+
+/* What Baum-Welch counts. The events of one distribution are adjacent. */
+typedef enum BtydtiEvent
+{
+	START_ALIVE,
+	START_DORMANT,
+	BUY,
+	IDLE,
+	STAY_ALIVE,
+	ALIVE_TO_DORMANT,
+	ALIVE_TO_DEAD,
+	STAY_DORMANT,
+	DORMANT_TO_ALIVE,
+	BTYDTI_EVENTS
+} BtydtiEvent;
+
+typedef struct ExpectedCounts
+{
+	double events[BTYDTI_EVENTS];
+	double last_state[BTYDTI_STATES]; /* customers in each state in their last period */
+} ExpectedCounts;
+
+static inline double
+btydti_stay_alive(const BtydtiParameters *model)
+{
+	double stay = 1 - model->s1 - model->s2;
+
+	return stay > 0 ? stay : 0;
+}
+
+/*
+ * The E-step. Returns the log-likelihood; where that is -INFINITY the counts mean nothing.
+ * `expected` may be NULL.
+ */
+extern double btydti_expect(const BtydtiParameters *model, const Silences *silences,
+                            ExpectedCounts *expected);
+
+#endif
