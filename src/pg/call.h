@@ -11,7 +11,7 @@
 /* Declares and opens a SQL-callable function. */
 #define SQL_FUNCTION(name)                                                                         \
 	PG_FUNCTION_INFO_V1(name);                                                                     \
-	Datum name(PG_FUNCTION_ARGS)
+	PGDLLEXPORT Datum name(PG_FUNCTION_ARGS)
 
 /* Refuses an argument: reject(errmsg(...), errhint(...)). */
 #define reject(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), __VA_ARGS__)
