@@ -12,7 +12,7 @@ DO $$ BEGIN PERFORM setseed(0.25); END $$;
 CREATE TABLE traffic AS
 SELECT variant, day::date, count(*) FILTER (WHERE random() < rate) AS conversions,
        count(*) AS visits
-FROM (VALUES ('A', 0.040), ('B', 0.046), ('C', 0.037)) AS variants (variant, rate),
+FROM (VALUES ('A', 0.040), ('B', 0.048), ('C', 0.037)) AS variants (variant, rate),
      generate_series(timestamp '2026-12-04', '2026-12-31', '1 day') AS day,
      generate_series(1, 300 + 20 * extract(isodow FROM day)::integer)
 GROUP BY 1, 2 ORDER BY 1, 2;

@@ -26,9 +26,9 @@ purchase_array(const History *history, Oid type, int64 first)
 	Datum *labels = palloc(sizeof(Datum) * list.purchases);
 	bool dates = type == DATEOID;
 
+	/* A date's Datum is that of the same number as a bigint. */
 	for (int i = 0; i < list.purchases; i++)
-		labels[i] = dates ? DateADTGetDatum(first + list.offsets[i])
-		                  : Int64GetDatum(first + list.offsets[i]);
+		labels[i] = Int64GetDatum(first + list.offsets[i]);
 	return PointerGetDatum(construct_array(labels, list.purchases, type,
 	                                       dates ? sizeof(DateADT) : sizeof(int64), true,
 	                                       dates ? TYPALIGN_INT : TYPALIGN_DOUBLE));
