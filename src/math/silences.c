@@ -1,6 +1,5 @@
 #include "math/silences.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "math/host.h"
@@ -34,8 +33,8 @@ histogram_add(Histogram *histogram, int32_t length)
 Silences
 silences_of_history(const History *history)
 {
-	/* n different gaps take at least n^2 / 2 periods. The other kinds occur once at most. */
-	int gaps = (int) fmin(history->purchases, sqrt(2.0 * history->periods));
+	/* The other kinds occur once at most. */
+	int gaps = most_different_gaps(history);
 	int room = gaps + SILENCE_KINDS - 1;
 	double *counts = host_alloc(room * (sizeof(double) + sizeof(int32_t)));
 	int32_t *lengths = (int32_t *) (counts + room);

@@ -6,6 +6,7 @@
 #ifndef CONJHMM_SILENCES_H
 #define CONJHMM_SILENCES_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "math/history.h"
@@ -81,6 +82,15 @@ silence_next(SilenceReader *reader)
 	reader->purchases_left--;
 	reader->periods_left -= silence.length + 1;
 	return silence;
+}
+
+/* n different gaps take at least n^2 / 2 periods. */
+static inline int32_t
+most_different_gaps(const History *history)
+{
+	int32_t most = (int32_t) sqrt(2.0 * history->periods);
+
+	return history->purchases < most ? history->purchases : most;
 }
 
 /* All four are empty for a history of no periods. Release with silences_free. */
