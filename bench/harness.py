@@ -1,5 +1,6 @@
 """What the benchmarks share: a connection, timing, and the printed table."""
 
+import io
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +18,12 @@ def sql(statement: str, parameters: Any = None) -> list[tuple[Any, ...]]:
     with _connection.cursor() as cursor:
         cursor.execute(statement, parameters)
         return cursor.fetchall() if cursor.description else []
+
+
+def copy_in(table: str, csv: str) -> None:
+    """Loads rows of CSV that has no header."""
+    with _connection.cursor() as cursor:
+        cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT csv)", io.StringIO(csv))
 
 
 def discarding(query: str) -> str:
