@@ -9,6 +9,7 @@ C_TESTS = $(patsubst test/c/%.c,build/test/%,$(wildcard test/c/test_*.c))
 
 MODULE_big = conjhmm
 OBJS = $(MATH_OBJS) $(GLUE_OBJS)
+DATA = $(wildcard sql/upgrades/conjhmm--*--*.sql)
 DATA_built = build/conjhmm--$(EXTVERSION).sql
 EXTRA_CLEAN = $(OBJS:.o=.d) build/test build/regress
 
@@ -66,6 +67,28 @@ test:
 test-pg%:
 	@scripts/with-postgres $* make -s test
 
+# PGXS's -fwrapv would hide signed overflow.
+UBSAN = -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all -fno-wrapv
+
+test-asan:
+	@scripts/in-copy make -s test SUITES=c COPT='-fsanitize=address $(UBSAN)'
+
+test-ubsan:
+	@scripts/in-copy make -s test SUITES='$(or $(SUITES),pgtap regress docs)' COPT='$(UBSAN)'
+
+test-valgrind:
+	@scripts/install-packages valgrind
+	@VALGRIND=yes $(MAKE) -s test SUITES='$(or $(SUITES),pgtap regress)'
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@test/fuzz-run $(or $(DURATION),600) $(FUZZ)
+
+soak:
+	@scripts/install-packages build
+	@$(BUILD) all
+	@scripts/with-server test/soak/run $(or $(DURATION),600)
+
 bench:
 	@scripts/install-packages build bench
 	@$(BUILD) all
@@ -78,4 +101,4 @@ lint:
 deb:
 	@scripts/build-deb build/deb
 
-.PHONY: deb all install c-tests demo psql test bench lint
+.PHONY: all install c-tests demo psql test test-asan test-ubsan test-valgrind fuzz soak bench lint deb

@@ -32,7 +32,15 @@ stage_installation() {
 
 # server_ctl NAME ARGUMENT...: pg_ctl for that server.
 server_ctl() {
-    as_server_user "$SERVER_BIN/pg_ctl" -s -D "$SCRATCH/$1" -l "$SCRATCH/$1.log" "${@:2}"
+    as_server_user "$SERVER_BIN/pg_ctl" -s -D "$SCRATCH/$1" -l "$SCRATCH/$1.log" \
+        ${VALGRIND:+-p "$SCRATCH/valgrind-postgres"} "${@:2}"
+}
+
+# The server's own code makes reports too, so only those that pass through ours fail a run.
+write_valgrind_wrapper() {
+    printf '#!/bin/sh\nexec valgrind -q --leak-check=no --fullpath-after= %q "$@"\n' \
+        "$SERVER_BIN/postgres" >"$SCRATCH/valgrind-postgres"
+    chmod +x "$SCRATCH/valgrind-postgres"
 }
 
 # server_start NAME [SETTING=VALUE]...: its socket is in $SCRATCH/NAME, which only its owner can
@@ -50,7 +58,8 @@ remove_servers() {
     for pid_file in "$SCRATCH"/*/postmaster.pid; do
         [[ ! -f $pid_file ]] || server_ctl "$(basename "${pid_file%/*}")" -m immediate stop || true
     done
-    if grep -sh -A3 -E 'terminated by signal|runtime error:' "$SCRATCH"/*.log >&2; then
+    if grep -sh -C5 -E 'terminated by signal|runtime error:|^==[0-9]+== .*src/(pg|math)/' \
+        "$SCRATCH"/*.log >&2; then
         status=1
     fi
     rm -rf "$SCRATCH"
@@ -60,6 +69,7 @@ remove_servers() {
 trap remove_servers EXIT
 [[ -z $STAGE ]] || stage_installation
 make -s --no-print-directory install DESTDIR="$STAGE" >/dev/null
+[[ -z ${VALGRIND:-} ]] || write_valgrind_wrapper
 ((EUID != 0)) || chown -hR postgres "$SCRATCH"
 
 # No connection setting of the caller's may lead a client to a real server.
