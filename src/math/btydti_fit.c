@@ -1,5 +1,6 @@
 #include "math/btydti_fit.h"
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 
@@ -7,6 +8,12 @@
 #define PURCHASES_THAT_OUTWEIGH_PRIOR 1000
 
 #define MAX_STARTS 8
+
+#define FIRST_LAP 12
+/* A start stays in the race while it is within so many laps of the leader, at its own pace. */
+#define LAPS_TO_CATCH_UP 2
+/* Or within this much log-likelihood: one that is near a saddle is slow at first, and then fast. */
+#define CLOSE_BEHIND 2
 
 /* The EM driver sees a model as the probability of each BtydtiEvent. */
 typedef struct Fitting
@@ -134,37 +141,94 @@ choose_starts(const SilenceTotals *totals, double mean_gap, const BtydtiOptions 
 	return count;
 }
 
+/* The climb from one start. */
+typedef struct Runner
+{
+	double events[BTYDTI_EVENTS];
+	EmResult result;
+	double gain; /* in its latest lap */
+} Runner;
+
+static bool
+has_finished(const Runner *runner, const EmOptions *options)
+{
+	return runner->result.converged || runner->result.iterations == options->max_iterations ||
+	       !isfinite(runner->result.objective);
+}
+
+static void
+run_lap(Runner *runner, const EmProblem *problem, EmOptions options, int64_t iterations)
+{
+	EmResult before = runner->result;
+
+	options.max_iterations -= before.iterations;
+	if (iterations < options.max_iterations)
+		options.max_iterations = (int) iterations;
+	runner->result = em_run(problem, &options, runner->events);
+	runner->result.iterations += before.iterations;
+	runner->gain = runner->result.objective - before.objective;
+}
+
+static bool
+is_beaten(const Runner *runner, const Runner *leader)
+{
+	return leader->result.objective - runner->result.objective >
+	       LAPS_TO_CATCH_UP * runner->gain + CLOSE_BEHIND;
+}
+
+/*
+ * A start in a poor mode often crawls for longer than all the rest take. So they climb in laps of
+ * doubling length, and those that are beaten drop out. Leaves the winner first.
+ */
+static void
+race(Runner *runners, int count, const EmProblem *problem, const EmOptions *options)
+{
+	for (int64_t lap = FIRST_LAP; count > 1; lap *= 2)
+	{
+		for (int i = 0; i < count; i++)
+		{
+			if (lap == FIRST_LAP || !has_finished(&runners[i], options))
+				run_lap(&runners[i], problem, *options, lap);
+			if (runners[i].result.objective > runners[0].result.objective)
+			{
+				Runner overtaken = runners[0];
+
+				runners[0] = runners[i];
+				runners[i] = overtaken;
+			}
+		}
+		for (int i = count; i-- > 1;)
+			if (has_finished(&runners[i], options) || is_beaten(&runners[i], &runners[0]))
+				runners[i] = runners[--count];
+	}
+	if (!has_finished(&runners[0], options))
+		run_lap(&runners[0], problem, *options, options->max_iterations);
+}
+
 BtydtiFit
 btydti_fit_silences(const Silences *silences, const BtydtiOptions *options)
 {
 	BtydtiFit fit = {.totals = silence_totals(silences)};
 	double mean_gap = (fit.totals.periods + 1) / (fit.totals.purchases + 1);
 	BtydtiParameters starts[MAX_STARTS];
+	Runner runners[MAX_STARTS];
 	int count = choose_starts(&fit.totals, mean_gap, options, starts);
 	Fitting fitting = {silences, {0}};
 	EmProblem problem = {BTYDTI_EVENTS, &fitting, baum_welch_step, normalise};
-	double best = -INFINITY;
 
 	for (int i = 0; i < count; i++)
 	{
-		double events[BTYDTI_EVENTS];
-
 		if (!options->dormancy)
 			starts[i] = (BtydtiParameters){1, starts[i].p, 0, starts[i].s2, 0};
-		to_events(&starts[i], events);
-		if (!options->flat_prior)
-			weak_prior(mean_gap, events, fitting.pseudo_counts);
-
-		EmResult result = em_run(&problem, &options->em, events);
-
-		if (result.objective > best || i == 0)
-		{
-			best = result.objective;
-			fit.model = from_events(events);
-			fit.iterations = result.iterations;
-			fit.converged = result.converged;
-		}
+		runners[i] = (Runner){.result.objective = -DBL_MAX};
+		to_events(&starts[i], runners[i].events);
 	}
+	if (!options->flat_prior)
+		weak_prior(mean_gap, runners[0].events, fitting.pseudo_counts);
+	race(runners, count, &problem, &options->em);
+	fit.model = from_events(runners[0].events);
+	fit.iterations = runners[0].result.iterations;
+	fit.converged = runners[0].result.converged;
 
 	ExpectedCounts expected;
 
