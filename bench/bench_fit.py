@@ -25,11 +25,11 @@ LOGS = ["cdnow_sample", "grocery", "online_retail"]
 Days = NDArray[np.int64]
 
 
-def hmmlearn_fit(days: Days, start: tuple[float, ...]) -> float:
+def hmmlearn_fit(days: Days, start: tuple[float, ...], implementation: str = "scaling") -> float:
     """The log-likelihood that hmmlearn reaches. Zeros stay zero, which keeps the model's shape."""
     pi, p, s1, s2, r = start
     model = CategoricalHMM(
-        3, n_features=2, init_params="", n_iter=200, tol=1e-4, implementation="scaling"
+        3, n_features=2, init_params="", n_iter=200, tol=1e-4, implementation=implementation
     )
     model.startprob_ = np.array([pi, 1 - pi, 0])
     model.transmat_ = np.array([[1 - s1 - s2, s1, s2], [r, 1 - r, 0], [0, 0, 1]])
@@ -73,13 +73,19 @@ def sample(table: str) -> list[tuple[Days, float]]:
     ]
 
 
-def bench_customers() -> None:
-    customers = sample("simulated")
+def hmmlearn_time(customers: list[tuple[Days, float]], implementation: str) -> float:
     begun = time.perf_counter()
     for days, _ in customers:
-        hmmlearn_fit(days, STARTS[0])
-    peer = (time.perf_counter() - begun) / len(customers) * CUSTOMERS
+        hmmlearn_fit(days, STARTS[0], implementation)
+    return (time.perf_counter() - begun) / len(customers) * CUSTOMERS
 
+
+def bench_customers() -> None:
+    customers = sample("simulated")
+    peers = {
+        "hmmlearn": hmmlearn_time(customers, "log"),
+        "hmmlearn, `implementation='scaling'`": hmmlearn_time(customers, "scaling"),
+    }
     grouped = "SELECT customer, {}(purchased ORDER BY day) FROM events GROUP BY 1"
     ordered, count, stored, flat, spread = best_times(
         discarding(grouped.format("btydti_fit")),
@@ -89,12 +95,15 @@ def bench_customers() -> None:
         discarding("SELECT (btydti_fit(history)).* FROM simulated"),
         repeats=3,
     )
-    heading(f"Fitting {CUSTOMERS:,} customers × {DAYS} days (hmmlearn scaled up from {SAMPLE})")
+    heading(
+        f"Fitting {CUSTOMERS:,} customers × {DAYS} days (hmmlearn: one start, timed on {SAMPLE})"
+    )
     work = "`btydti_fit(purchased ORDER BY day)`"
     report_cost(work, ordered, "`count(purchased ORDER BY day)`", count)
-    report_speedup(work, ordered, "hmmlearn", peer)
-    report_speedup("`btydti_fit(history)`", stored, "hmmlearn", peer)
-    report_speedup("the same, `prior => 'flat'`", flat, "hmmlearn from one start", peer)
+    for peer, theirs in peers.items():
+        report_speedup(work, ordered, peer, theirs)
+        report_speedup("`btydti_fit(history)`", stored, peer, theirs)
+        report_speedup("the same, `prior => 'flat'`", flat, peer, theirs)
     report_cost("`(btydti_fit(history)).*`", spread, "`btydti_fit(history)`", stored)
 
 
