@@ -52,6 +52,16 @@ btydti_stay_alive(const BtydtiParameters *model)
 	return stay > 0 ? stay : 0;
 }
 
+/* The alive and dormant states' probabilities a period on. */
+static inline void
+btydti_move(const BtydtiParameters *model, double *alive, double *dormant)
+{
+	double was_alive = *alive;
+
+	*alive = was_alive * btydti_stay_alive(model) + *dormant * model->r;
+	*dormant = was_alive * model->s1 + *dormant * (1 - model->r);
+}
+
 /*
  * The E-step. Returns the log-likelihood; where that is -INFINITY the counts mean nothing.
  * `expected` may be NULL.

@@ -93,6 +93,16 @@ most_different_gaps(const History *history)
 	return history->purchases < most ? history->purchases : most;
 }
 
+static inline size_t
+history_silence_bytes(const History *history)
+{
+	const uint8_t *cursor = history->silences;
+
+	for (int32_t i = 0; i < history->purchases; i++)
+		history_next_silence(&cursor);
+	return cursor - history->silences;
+}
+
 /* All four are empty for a history of no periods. Release with silences_free. */
 extern Silences silences_of_history(const History *history);
 extern void silences_free(Silences *silences);

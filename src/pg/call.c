@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "access/htup_details.h"
+#include "miscadmin.h"
 #include "nodes/execnodes.h"
 #include "utils/builtins.h"
 #include "utils/typcache.h"
@@ -14,6 +15,8 @@ typedef struct CallSite
 	TupleDesc result_type;
 	void *cache;
 } CallSite;
+
+static bool no_nulls[MaxTupleAttributeNumber];
 
 static CallSite *
 call_site(FunctionCallInfo fcinfo)
@@ -38,7 +41,6 @@ call_cache(FunctionCallInfo fcinfo, size_t bytes)
 Datum
 composite_result(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
 {
-	static bool no_nulls[MaxTupleAttributeNumber];
 	CallSite *site = call_site(fcinfo);
 
 	if (site->result_type == NULL)
@@ -63,6 +65,15 @@ composite_result_of_floats(FunctionCallInfo fcinfo, const double *fields, int co
 	for (int i = 0; i < count; i++)
 		values[i] = Float8GetDatum(fields[i]);
 	return composite_result(fcinfo, values, NULL);
+}
+
+void
+emit_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
+{
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	CHECK_FOR_INTERRUPTS();
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls ? nulls : no_nulls);
 }
 
 void

@@ -29,6 +29,9 @@ extern void *call_cache(FunctionCallInfo fcinfo, size_t bytes);
 extern Datum composite_result(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
 extern Datum composite_result_of_floats(FunctionCallInfo fcinfo, const double *fields, int count);
 
+/* Adds a row to the result of a function that has called InitMaterializedSRF. */
+extern void emit_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
+
 /* Reads a composite of `count` fields, and refuses a NULL among the first `required`. */
 extern void composite_fields(Datum composite, int count, int required, Datum *values, bool *nulls);
 

@@ -1,0 +1,302 @@
+/*
+ * Each member maximises its marginal likelihood under weak priors. Baum-Welch's E-step gives the
+ * gradient, and BFGS climbs it: EM's own step crawls along the ridge between dormant and dead.
+ */
+#include "math/population_fit.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "math/host.h"
+#include "math/mixture_expect.h"
+#include "math/quasi_newton.h"
+
+/* A large base is first fitted on a sample this many halvings smaller. */
+#define ROUGH_THINNING 3
+#define ROUGH_TOLERANCE 1e-7
+/* A member with less weight is dropped, and so costs nothing to score. */
+#define LEAST_MEMBER_WEIGHT 0.01
+
+_Static_assert(HYPERPARAMETERS == ASCENT_MAX_SIZE, "a member's errors are an AscentMatrix");
+
+static const double prior_sd[HYPERPARAMETERS] = {
+    [RATE_LOCATION] = 2,  [RATE_SPREAD] = 0.7,   [DEATH_LOCATION] = 2, [LEAVING_SPREAD] = 0.7,
+    [SLEEP_LOCATION] = 2, [WAKE_LOCATION] = 1.5, [START_LOCATION] = 2,
+};
+
+typedef struct Fitting
+{
+	const BtydtiOptions *options;
+	FitProgress progress;
+	const RateGrid *rates;
+	double prior_mean[HYPERPARAMETERS];
+	/* The prior counts this many times, since a sample's likelihood is scaled up to the base's. */
+	double design_effect;
+	Evidence evidence;
+	Member member;
+	int passes;
+} Fitting;
+
+static double
+log_odds(double probability)
+{
+	return fmax(fmin(log(probability / (1 - probability)), 12), -25);
+}
+
+/* The highest rate that any customer keeps up between their first period and last purchase. */
+static double
+highest_rate(const WeightedHistories *list)
+{
+	double highest = 0;
+
+	for (int h = 0; h < list->size; h++)
+	{
+		const History *history = &list->items[h].history;
+		SilenceReader reader = silence_reader(history);
+
+		while (reader.purchases_left > 0)
+			silence_next(&reader);
+		highest =
+		    fmax(highest, history->purchases / (history->periods - reader.periods_left + 5.0));
+	}
+	return highest;
+}
+
+/*
+ * Rates lie two standard errors of one customer's rate apart, where the trapezoid rule is still
+ * good, or closer. They thin out below the base's typical rate and above its highest.
+ */
+static RateGrid
+choose_rates(double typical, double highest, double age)
+{
+	RateGrid rates = {0};
+	double last = fmin(fmax(log(4 * age), 5), 12);
+
+	for (double at = typical - 9; rates.size < MAX_RATES;)
+	{
+		double error = 2 * cosh(at / 2) / sqrt(age);
+
+		rates.log_odds[rates.size++] = at;
+		if (at >= fmax(last, typical))
+			break;
+		at += fmin(fmax(2 * error, 0.12), 0.4) + 0.3 * fmax(typical - 1 - at, 0) +
+		      0.5 * fmax(at - fmax(highest, typical + 2), 0);
+	}
+	return rates;
+}
+
+/* Priors are in units of the mean history, so that days and years behave alike. */
+static void
+choose_prior(double typical, double age, double *mean)
+{
+	mean[RATE_LOCATION] = typical;
+	mean[RATE_SPREAD] = mean[LEAVING_SPREAD] = 0;
+	mean[DEATH_LOCATION] = -log(2 * (age + 1));
+	mean[SLEEP_LOCATION] = mean[WAKE_LOCATION] = -log(age + 1);
+	mean[START_LOCATION] = 1;
+}
+
+static Ascent
+start_member(const Fitting *fitting, Member member, double customers)
+{
+	const BtydtiParameters *initial = &fitting->options->initial;
+	double values[HYPERPARAMETERS];
+
+	memcpy(values, fitting->prior_mean, sizeof(values));
+	if (fitting->options->has_initial)
+	{
+		values[RATE_LOCATION] = log_odds(initial->p);
+		values[DEATH_LOCATION] = log_odds(initial->s2);
+		values[SLEEP_LOCATION] = log_odds(initial->s1);
+		values[WAKE_LOCATION] = log_odds(initial->r);
+		values[START_LOCATION] = log_odds(initial->pi);
+	}
+	return ascent_start(member_hyperparameters(member), values, 1 + customers / 10);
+}
+
+/* Also gives the gradient, unless NULL. */
+static double
+log_prior(const Fitting *fitting, Member member, const double *values, double *gradient)
+{
+	double sum = 0;
+
+	for (int i = 0; !fitting->options->flat_prior && i < member_hyperparameters(member); i++)
+	{
+		double offset = values[i] - fitting->prior_mean[i];
+		double slope = -fitting->design_effect * offset / (prior_sd[i] * prior_sd[i]);
+
+		sum += slope * offset / 2;
+		if (gradient)
+			gradient[i] += slope;
+	}
+	return sum;
+}
+
+static double
+log_posterior(void *context, const double *values, double *gradient)
+{
+	Fitting *fitting = context;
+
+	if (!member_in_range(fitting->member, values))
+		return -INFINITY;
+
+	Mixture mixture = member_mixture(fitting->rates, fitting->member, values);
+	ExpectedCounts *expected = host_alloc(mixture.size * sizeof(ExpectedCounts));
+	double log_likelihood = mixture_expect(&mixture, &fitting->evidence, expected);
+
+	member_gradient(fitting->rates, fitting->member, values, &mixture, expected, gradient);
+	host_free(expected);
+	mixture_free(&mixture);
+	if (fitting->progress)
+		fitting->progress(fitting->member, fitting->evidence.histories, ++fitting->passes,
+		                  log_likelihood);
+	return log_likelihood + log_prior(fitting, fitting->member, values, gradient);
+}
+
+/* Laplace's approximation, on the scale of the histories that were really seen. */
+static double
+log_evidence(const Fitting *fitting, const Ascent *ascent)
+{
+	double evidence = ascent->objective / fitting->design_effect;
+
+	for (int i = 0; i < ascent->size; i++)
+		evidence += log(fmin(ascent->root[i][i] * sqrt(fitting->design_effect) / prior_sd[i], 1));
+	return evidence;
+}
+
+/*
+ * Real purchases depart a little from every member at every purchase, so plain Bayes factors would
+ * always crown one. Dividing log-likelihoods by the root of the purchases keeps a blend until the
+ * evidence is plain, and still ends at the truth. A Bayes factor counts in full only against a
+ * member that loses to a rival: a special case of itself, or itself with another shape.
+ */
+static void
+weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, MemberFit *fits)
+{
+	static const Member rivals[MEMBERS][2] = {
+	    [MEMBER_CLASSIC] = {MEMBER_HEAVY_TAILED, MEMBER_HEAVY_TAILED},
+	    [MEMBER_HEAVY_TAILED] = {MEMBER_CLASSIC, MEMBER_CLASSIC},
+	    [MEMBER_SHARED_SPELLS] = {MEMBER_CLASSIC, MEMBER_CLASSIC},
+	    [MEMBER_VARIED_SPELLS] = {MEMBER_CLASSIC, MEMBER_SHARED_SPELLS},
+	};
+	double evidence[MEMBERS];
+	double weights[MEMBERS];
+	double total;
+	double kept = 0;
+
+	for (Member member = 0; member < MEMBERS; member++)
+		weights[member] = evidence[member] =
+		    fits[member].weight > 0 ? log_evidence(fitting, &ascents[member]) : -INFINITY;
+	for (Member member = 0; member < MEMBERS; member++)
+		if (fits[member].weight > 0)
+		{
+			const Ascent *ascent = &ascents[member];
+			double log_likelihood =
+			    ascent->objective - log_prior(fitting, member, ascent->at, NULL);
+			double rival = fmax(evidence[rivals[member][0]], evidence[rivals[member][1]]);
+
+			weights[member] =
+			    log_likelihood / sqrt(purchases + 1) + fmin(evidence[member] - rival, 0);
+		}
+	row_exponentiate(MEMBERS, weights, &total);
+	for (Member member = 0; member < MEMBERS; member++)
+		kept += weights[member] *= weights[member] >= LEAST_MEMBER_WEIGHT * total;
+	for (Member member = 0; member < MEMBERS; member++)
+		fits[member].weight = weights[member] / kept;
+}
+
+/* Climbs with each member that is still in the blend. */
+static void
+fit_members(Fitting *fitting, double tolerance, double purchases, Ascent *ascents, MemberFit *fits)
+{
+	for (Member member = 0; member < MEMBERS; member++)
+		if (fits[member].weight > 0)
+		{
+			fitting->member = member;
+			ascent_climb(&ascents[member], log_posterior, fitting,
+			             fitting->options->em.max_iterations, tolerance);
+		}
+	weigh_members(fitting, ascents, purchases, fits);
+}
+
+static void
+record_members(const Ascent *ascents, double design_effect, PopulationFit *fit)
+{
+	fit->converged = true;
+	for (Member member = 0; member < MEMBERS; member++)
+	{
+		const Ascent *ascent = &ascents[member];
+		MemberFit *kept = &fit->population.members[member];
+
+		if (kept->weight == 0)
+			continue;
+		memcpy(kept->values, ascent->at, sizeof(kept->values));
+		for (int i = 0; i < ascent->size; i++)
+			for (int j = 0; j <= i; j++)
+				kept->errors[i][j] = ascent->root[i][j] * sqrt(design_effect);
+		fit->converged &= ascent->converged;
+		if (ascent->iterations > fit->iterations)
+			fit->iterations = ascent->iterations;
+	}
+}
+
+static void
+describe_base(const Evidence *evidence, PopulationFit *fit)
+{
+	Mixture mixture = population_mixture(&fit->population);
+	ExpectedCounts *expected = host_alloc(mixture.size * sizeof(ExpectedCounts));
+	double total = fit->last_state[STATE_ALIVE] = evidence->just_purchased;
+
+	fit->log_likelihood = mixture_expect(&mixture, evidence, expected);
+	for (int node = 0; node < mixture.size; node++)
+		for (BtydtiState state = 0; state < BTYDTI_STATES; state++)
+		{
+			fit->last_state[state] += expected[node].last_state[state];
+			total += expected[node].last_state[state];
+		}
+	for (BtydtiState state = 0; state < BTYDTI_STATES; state++)
+		fit->last_state[state] /= total;
+	host_free(expected);
+	mixture_free(&mixture);
+}
+
+PopulationFit
+population_fit(const HistorySample *sample, const BtydtiOptions *options, FitProgress progress)
+{
+	const SilenceTotals *totals = &sample->totals;
+	double customers = totals->customers - sample->newcomers;
+	double age = totals->periods / customers;
+	double typical = log_odds((totals->purchases + 0.5) / (totals->periods + 1));
+	WeightedHistories all = sample_list(sample, 0);
+	WeightedHistories rough = sample_list(sample, ROUGH_THINNING);
+	PopulationFit fit = {.population.rates =
+	                         choose_rates(typical, log_odds(highest_rate(&all)), age)};
+	MemberFit *members = fit.population.members;
+	Fitting fitting = {options, progress, &fit.population.rates};
+	Ascent ascents[MEMBERS];
+
+	choose_prior(typical, age, fitting.prior_mean);
+	for (Member member = 0; member < MEMBERS; member++)
+	{
+		ascents[member] = start_member(&fitting, member, customers);
+		members[member].weight = !member_sleeps(member) || options->dormancy;
+	}
+
+	if (2 * rough.size < all.size)
+	{
+		fitting.evidence = evidence_of(&rough);
+		fitting.design_effect = rough.design_effect;
+		fit_members(&fitting, ROUGH_TOLERANCE, totals->purchases, ascents, members);
+		evidence_free(&fitting.evidence);
+	}
+	fitting.evidence = evidence_of(&all);
+	fitting.design_effect = all.design_effect;
+	fit_members(&fitting, options->em.tolerance, totals->purchases, ascents, members);
+
+	record_members(ascents, all.design_effect, &fit);
+	describe_base(&fitting.evidence, &fit);
+	evidence_free(&fitting.evidence);
+	host_free(all.items);
+	host_free(rough.items);
+	return fit;
+}

@@ -1,0 +1,272 @@
+/*
+ * With each purchase marked by a variable z, a period is a matrix of polynomials, and its power by
+ * squaring gives the count's generating function. Dropping high degrees leaves the rest exact.
+ */
+#include "math/purchase_counts.h"
+
+#include <string.h>
+
+#include "math/host.h"
+#include "math/simd.h"
+
+#define NEGLIGIBLE_COEFFICIENT 1e-22
+
+typedef struct Polynomial
+{
+	int size;
+	double *terms;
+} Polynomial;
+
+/* From alive or dormant, to each state. The dead stay dead and buy nothing. */
+typedef struct Marked
+{
+	Polynomial entries[2][BTYDTI_STATES];
+} Marked;
+
+/* P(more than n purchases) for n below `size`, by first state. Beyond it the last value holds. */
+typedef struct Tails
+{
+	int size;
+	double (*above)[2];
+} Tails;
+
+typedef struct ActiveNode
+{
+	const Tails *tails;
+	double alive; /* the probability of this node and this first state */
+	double dormant;
+} ActiveNode;
+
+struct PurchaseCounts
+{
+	int32_t horizon;
+	int size;
+	char *nodes; /* a copy of their bytes */
+	ActiveNode *active;
+	Tails tails[];
+};
+
+VECTORISED static void
+add_product(double *sum, int room, Polynomial a, Polynomial b)
+{
+	for (int i = 0; i < a.size; i++)
+	{
+		int size = b.size < room - i ? b.size : room - i;
+		double factor = a.terms[i];
+
+#pragma omp simd
+		for (int j = 0; j < (factor > 0 ? size : 0); j++)
+			sum[i + j] += factor * b.terms[j];
+	}
+}
+
+static void
+multiply_entry(const Marked *a, const Marked *b, int from, int to, int room, Polynomial *result)
+{
+	static double unit = 1;
+	Polynomial factors[BTYDTI_STATES] = {
+	    b->entries[0][to], b->entries[1][to], {to == STATE_DEAD, &unit}};
+	int size = 0;
+
+	for (int via = 0; via < BTYDTI_STATES; via++)
+		if (a->entries[from][via].size + factors[via].size - 1 > size)
+			size = a->entries[from][via].size + factors[via].size - 1;
+	size = size < room ? size : room;
+	memset(result->terms, 0, size * sizeof(double));
+	for (int via = 0; via < BTYDTI_STATES; via++)
+		add_product(result->terms, size, a->entries[from][via], factors[via]);
+
+	result->size = 0;
+	for (int i = 0; i < size; i++)
+		if (result->terms[i] < NEGLIGIBLE_COEFFICIENT)
+			result->terms[i] = 0;
+		else
+			result->size = i + 1;
+	host_check_cancel();
+}
+
+/* b = a b, by way of `spare`. */
+static void
+multiply(const Marked *a, Marked *b, Marked *spare, int room)
+{
+	Marked product = *spare;
+
+	for (int from = 0; from < 2; from++)
+		for (int to = 0; to < BTYDTI_STATES; to++)
+			multiply_entry(a, b, from, to, room, &product.entries[from][to]);
+	*spare = *b;
+	*b = product;
+}
+
+/*
+ * The first `room` >= 2 coefficients of E[(base + z)^N], given alive and given dormant in the first
+ * period. They live in the block returned.
+ */
+static double *
+generating_functions(const BtydtiParameters *model, int32_t horizon, double base, int room,
+                     Polynomial functions[2])
+{
+	const double moves[2][BTYDTI_STATES] = {{btydti_stay_alive(model), model->s1, model->s2},
+	                                        {model->r, 1 - model->r, 0}};
+	double *block = host_alloc(3 * 2 * BTYDTI_STATES * sizeof(double) * room);
+	double *next = block;
+	Marked power;
+	Marked result;
+	Marked spare;
+
+	for (int from = 0; from < 2; from++)
+		for (int to = 0; to < BTYDTI_STATES; to++, next += 3 * room)
+		{
+			double p = from == STATE_ALIVE ? model->p : 0;
+
+			next[0] = moves[from][to] * (1 - p + base * p);
+			next[1] = moves[from][to] * p;
+			next[room] = 1;
+			power.entries[from][to] = (Polynomial){2, next};
+			/* Whoever is left at the horizon buys no more, as if dead. */
+			result.entries[from][to] = (Polynomial){to == STATE_DEAD, next + room};
+			spare.entries[from][to] = (Polynomial){0, next + 2 * room};
+		}
+	for (; horizon > 0; horizon /= 2)
+	{
+		if (horizon % 2)
+			multiply(&power, &result, &spare, room);
+		if (horizon > 1)
+			multiply(&power, &power, &spare, room);
+	}
+	for (int from = 0; from < 2; from++)
+		functions[from] = result.entries[from][STATE_DEAD];
+	return block;
+}
+
+static double
+coefficient(Polynomial polynomial, int degree)
+{
+	return degree < polynomial.size ? polynomial.terms[degree] : 0;
+}
+
+void
+outlook_fill_pairs(double *outlook, int size, const BtydtiParameters *nodes, int32_t horizon)
+{
+	for (int node = 0; node < size; node++)
+	{
+		Polynomial functions[2];
+		double *block = generating_functions(&nodes[node], horizon, 1, 3, functions);
+
+		outlook_set(outlook, size, node, &nodes[node], coefficient(functions[0], 2),
+		            coefficient(functions[1], 2));
+		host_free(block);
+	}
+}
+
+static Tails
+tails_of(const BtydtiParameters *model, int32_t horizon)
+{
+	int room = 2 + (horizon < MAX_INTERVAL_PURCHASES ? horizon : MAX_INTERVAL_PURCHASES - 1);
+	Polynomial functions[2];
+	double *block = generating_functions(model, horizon, 0, room, functions);
+	Tails tails = {1};
+
+	for (int from = 0; from < 2; from++)
+		if (functions[from].size > tails.size)
+			tails.size = functions[from].size;
+	tails.above = host_alloc(tails.size * sizeof(*tails.above));
+	for (int from = 0; from < 2; from++)
+		for (int n = 0; n < tails.size; n++)
+			tails.above[n][from] =
+			    (n > 0 ? tails.above[n - 1][from] : 1) - coefficient(functions[from], n);
+	host_free(block);
+	return tails;
+}
+
+static PurchaseCounts *
+counts_for(PurchaseCounts **kept, const Belief *belief, int32_t horizon)
+{
+	PurchaseCounts *counts = *kept;
+	size_t bytes = belief->size * sizeof(BtydtiParameters);
+
+	if (counts && counts->horizon == horizon && counts->size == belief->size &&
+	    memcmp(counts->nodes, (const char *) belief->nodes, bytes) == 0)
+		return counts;
+	*kept = NULL;
+	if (counts)
+		purchase_counts_free(counts);
+	counts = host_alloc_zeroed(sizeof(PurchaseCounts) + belief->size * sizeof(Tails));
+	counts->horizon = horizon;
+	counts->size = belief->size;
+	counts->nodes = memcpy(host_alloc(bytes), belief->nodes, bytes);
+	counts->active = host_alloc(belief->size * sizeof(ActiveNode));
+	return *kept = counts;
+}
+
+void
+purchase_counts_free(PurchaseCounts *counts)
+{
+	for (int node = 0; node < counts->size; node++)
+		if (counts->tails[node].above)
+			host_free(counts->tails[node].above);
+	host_free(counts->nodes);
+	host_free(counts->active);
+	host_free(counts);
+}
+
+static double
+probability_above(const ActiveNode *active, int size, int n)
+{
+	double sum = 0;
+
+	for (const ActiveNode *node = active; node < active + size; node++)
+	{
+		const double *above = node->tails->above[n < node->tails->size ? n : node->tails->size - 1];
+
+		sum += node->alive * above[STATE_ALIVE] + node->dormant * above[STATE_DORMANT];
+	}
+	return sum;
+}
+
+/* The least n with at most `tail` above it, or one past the limit. Most are small, so it gallops.
+ */
+static int
+count_with_tail(const ActiveNode *active, int size, double tail)
+{
+	int low = 0;
+	int high = MAX_INTERVAL_PURCHASES + 1;
+
+	while (low < high)
+	{
+		int middle = (low + high) / 2;
+		int probe = 2 * low < middle ? 2 * low : middle;
+
+		if (probability_above(active, size, probe) <= tail)
+			high = probe;
+		else
+			low = probe + 1;
+	}
+	return low;
+}
+
+bool
+purchase_interval(PurchaseCounts **kept, const Belief *belief, int32_t horizon, double level,
+                  int ends[2])
+{
+	PurchaseCounts *counts = counts_for(kept, belief, horizon);
+	int size = 0;
+
+	for (int node = 0; node < belief->size; node++)
+	{
+		double weight = belief->weights[node] / belief->total;
+		ActiveNode active = {&counts->tails[node], weight * belief->alive[node],
+		                     weight * belief->dormant[node]};
+
+		if (active.alive + active.dormant < NEGLIGIBLE_NODE)
+			continue;
+		if (!belief->unstarted)
+			btydti_move(&belief->nodes[node], &active.alive, &active.dormant);
+		if (active.tails->above == NULL)
+			counts->tails[node] = tails_of(&belief->nodes[node], horizon);
+		counts->active[size++] = active;
+	}
+	ends[0] = count_with_tail(counts->active, size, (1 + level) / 2);
+	ends[1] = count_with_tail(counts->active, size, (1 - level) / 2);
+	return ends[1] <= MAX_INTERVAL_PURCHASES;
+}
