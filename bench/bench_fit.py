@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from harness import best_times, copy_in, discarding, heading, report_cost, report_speedup, sql
@@ -22,7 +23,7 @@ STARTS = [
 ]
 LOGS = ["cdnow_sample", "grocery", "online_retail"]
 
-Days = NDArray[np.int64]
+Days: TypeAlias = NDArray[np.int64]
 
 
 def hmmlearn_fit(days: Days, start: tuple[float, ...], implementation: str = "scaling") -> float:
