@@ -12,10 +12,10 @@
 
 #ifdef __x86_64__
 /* glibc has vector forms of these, but declares them only under -ffast-math. */
-/* NOLINTBEGIN(readability-redundant-declaration) */
-extern double exp(double) __attribute__((simd("notinbranch"), const));
-extern double log(double) __attribute__((simd("notinbranch"), const));
-/* NOLINTEND(readability-redundant-declaration) */
+#pragma omp declare simd notinbranch
+extern double exp(double);
+#pragma omp declare simd notinbranch
+extern double log(double);
 #endif
 
 double *
