@@ -11,9 +11,11 @@
 #include "math/mixture_expect.h"
 #include "math/quasi_newton.h"
 
-/* A large base is first fitted on a sample this many halvings smaller. */
-#define ROUGH_THINNING 3
-#define ROUGH_TOLERANCE 1e-7
+/* A large base is fitted on ever larger samples, each this many halvings from the next. */
+#define THINNING_STEP 3
+#define FIRST_THINNING 6
+/* In nats of the sample: far below what the next sample will change. */
+#define ROUGH_GAIN 0.02
 /* A member with less weight is dropped, and so costs nothing to score. */
 #define LEAST_MEMBER_WEIGHT 0.01
 
@@ -171,7 +173,8 @@ log_evidence(const Fitting *fitting, const Ascent *ascent)
  * member that loses to a rival: a special case of itself, or itself with another shape.
  */
 static void
-weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, MemberFit *fits)
+weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, bool with_rivals,
+              MemberFit *fits)
 {
 	static const Member rivals[MEMBERS][2] = {
 	    [MEMBER_CLASSIC] = {MEMBER_HEAVY_TAILED, MEMBER_HEAVY_TAILED},
@@ -179,6 +182,8 @@ weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, M
 	    [MEMBER_SHARED_SPELLS] = {MEMBER_CLASSIC, MEMBER_CLASSIC},
 	    [MEMBER_VARIED_SPELLS] = {MEMBER_CLASSIC, MEMBER_SHARED_SPELLS},
 	};
+	/* In a sample, a lead of a few nats may be chance. */
+	double temperature = fmax(sqrt(purchases + 1), 3 * fitting->design_effect);
 	double evidence[MEMBERS];
 	double weights[MEMBERS];
 	double total;
@@ -195,8 +200,8 @@ weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, M
 			    ascent->objective - log_prior(fitting, member, ascent->at, NULL);
 			double rival = fmax(evidence[rivals[member][0]], evidence[rivals[member][1]]);
 
-			weights[member] =
-			    log_likelihood / sqrt(purchases + 1) + fmin(evidence[member] - rival, 0);
+			weights[member] = log_likelihood / temperature +
+			                  (with_rivals ? fmin(evidence[member] - rival, 0) : 0);
 		}
 	row_exponentiate(MEMBERS, weights, &total);
 	for (Member member = 0; member < MEMBERS; member++)
@@ -205,18 +210,17 @@ weigh_members(const Fitting *fitting, const Ascent *ascents, double purchases, M
 		fits[member].weight = weights[member] / kept;
 }
 
-/* Climbs with each member that is still in the blend. */
+/* Climbs with each member that is still in the blend, until less than `gain` is left to be had. */
 static void
-fit_members(Fitting *fitting, double tolerance, double purchases, Ascent *ascents, MemberFit *fits)
+climb_members(Fitting *fitting, double gain, Ascent *ascents, const MemberFit *fits)
 {
 	for (Member member = 0; member < MEMBERS; member++)
 		if (fits[member].weight > 0)
 		{
 			fitting->member = member;
 			ascent_climb(&ascents[member], log_posterior, fitting,
-			             fitting->options->em.max_iterations, tolerance);
+			             fitting->options->em.max_iterations, gain);
 		}
-	weigh_members(fitting, ascents, purchases, fits);
 }
 
 static void
@@ -268,7 +272,6 @@ population_fit(const HistorySample *sample, const BtydtiOptions *options, FitPro
 	double age = totals->periods / customers;
 	double typical = log_odds((totals->purchases + 0.5) / (totals->periods + 1));
 	WeightedHistories all = sample_list(sample, 0);
-	WeightedHistories rough = sample_list(sample, ROUGH_THINNING);
 	PopulationFit fit = {.population.rates =
 	                         choose_rates(typical, log_odds(highest_rate(&all)), age)};
 	MemberFit *members = fit.population.members;
@@ -282,21 +285,33 @@ population_fit(const HistorySample *sample, const BtydtiOptions *options, FitPro
 		members[member].weight = !member_sleeps(member) || options->dormancy;
 	}
 
-	if (2 * rough.size < all.size)
+	for (int thinning = FIRST_THINNING; thinning > 0; thinning -= THINNING_STEP)
 	{
-		fitting.evidence = evidence_of(&rough);
-		fitting.design_effect = rough.design_effect;
-		fit_members(&fitting, ROUGH_TOLERANCE, totals->purchases, ascents, members);
-		evidence_free(&fitting.evidence);
+		WeightedHistories some = sample_list(sample, thinning);
+
+		if (2 * some.size < all.size)
+		{
+			fitting.evidence = evidence_of(&some);
+			fitting.design_effect = some.design_effect;
+			climb_members(&fitting, ROUGH_GAIN * some.design_effect, ascents, members);
+			/* The first sample is too small to show that a rival is as good. */
+			weigh_members(&fitting, ascents, totals->purchases, thinning < FIRST_THINNING, members);
+			evidence_free(&fitting.evidence);
+		}
+		host_free(some.items);
 	}
 	fitting.evidence = evidence_of(&all);
 	fitting.design_effect = all.design_effect;
-	fit_members(&fitting, options->em.tolerance, totals->purchases, ascents, members);
+	/* The log-likelihood of one rate for all gives the objective's size. */
+	climb_members(&fitting,
+	              options->em.tolerance * all.design_effect *
+	                  (1 + totals->purchases * (1 + log1p(exp(-typical)))),
+	              ascents, members);
+	weigh_members(&fitting, ascents, totals->purchases, true, members);
 
 	record_members(ascents, all.design_effect, &fit);
 	describe_base(&fitting.evidence, &fit);
 	evidence_free(&fitting.evidence);
 	host_free(all.items);
-	host_free(rough.items);
 	return fit;
 }

@@ -48,8 +48,7 @@ is_near_top(const Ascent *ascent, double tolerance)
 	Vector step;
 
 	apply_metric(ascent, ascent->gradient, step);
-	return dot(ascent->size, step, ascent->gradient) / 2 <=
-	       tolerance * (1 + fabs(ascent->objective));
+	return dot(ascent->size, step, ascent->gradient) / 2 <= tolerance;
 }
 
 /* `fall` is by how much the gradient fell over `step`. */

@@ -29,7 +29,7 @@ extern Ascent ascent_start(int size, const double *at, double curvature);
 
 /*
  * Climbs until `max_iterations` in all, or until a Newton step on the measured Hessian would gain
- * no more than `tolerance` times the objective's size.
+ * no more than `tolerance`.
  */
 extern void ascent_climb(Ascent *ascent, AscentObjective objective, void *context,
                          int max_iterations, double tolerance);
