@@ -2,23 +2,13 @@
 #include "pg/btydti_model.h"
 #include "pg/btydti_options.h"
 #include "pg/history.h"
-
-#include "utils/memutils.h"
+#include "pg/last_call.h"
 
 typedef struct OrderedRows
 {
 	HistoryBuilder *builder;
 	PackedOptions options;
 } OrderedRows;
-
-/* A fit and what it came from. */
-typedef struct RememberedFit
-{
-	BtydtiFit fit;
-	PackedOptions options;
-	size_t length;
-	char history[FLEXIBLE_ARRAY_MEMBER];
-} RememberedFit;
 
 static BtydtiFit
 fit_history(const History *history, const PackedOptions *packed)
@@ -29,31 +19,22 @@ fit_history(const History *history, const PackedOptions *packed)
 	return btydti_fit_silences(&silences, &options.btydti);
 }
 
-/* (btydti_fit(h)).* is a call for each field, each from its own site, so the memory is global. */
 SQL_FUNCTION(btydti_fit)
 {
-	static RememberedFit *last;
-	bytea *stored = PG_GETARG_BYTEA_PP(0);
-	size_t length = VARSIZE_ANY_EXHDR(stored);
-	History history = history_from_datum(PointerGetDatum(stored));
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
+	History history = history_from_datum(PG_GETARG_DATUM(0));
 	const PackedOptions *options = btydti_options_argument(fcinfo, 1);
 
 	if (history.periods == 0)
 		PG_RETURN_NULL();
-	if (last == NULL || last->length != length ||
-	    memcmp(last->history, VARDATA_ANY(stored), length) != 0 ||
-	    !btydti_options_equal(&last->options, options))
-	{
-		BtydtiFit fit = fit_history(&history, options);
-		RememberedFit *next = MemoryContextAlloc(TopMemoryContext, sizeof(RememberedFit) + length);
 
-		*next = (RememberedFit){fit, *options, length};
-		memcpy(next->history, VARDATA_ANY(stored), length);
-		if (last != NULL)
-			pfree(last);
-		last = next;
-	}
-	return btydti_fit_result(fcinfo, &last->fit);
+	BtydtiFit fit = fit_history(&history, options);
+
+	return keep_result(&last, btydti_fit_result(fcinfo, &fit));
 }
 
 SQL_FUNCTION(btydti_fit_add)

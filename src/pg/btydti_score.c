@@ -2,6 +2,7 @@
 #include "pg/btydti_model.h"
 #include "pg/customer.h"
 #include "pg/history.h"
+#include "pg/last_call.h"
 
 #include <math.h>
 
@@ -19,19 +20,29 @@ score(FunctionCallInfo fcinfo, const Customer *customer, int64 periods)
 
 SCORING_FUNCTION(btydti_score)
 {
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
 
 	customer_assess(&customer, kind, PG_GETARG_DATUM(0), &history);
-	return score(fcinfo, &customer, PG_GETARG_INT64(2));
+	return keep_result(&last, score(fcinfo, &customer, PG_GETARG_INT64(2)));
 }
 
 SQL_FUNCTION(btydti_score_of_fit)
 {
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
 	Customer customer;
 
 	customer_of_fit(&customer, PG_GETARG_DATUM(0));
-	return score(fcinfo, &customer, PG_GETARG_INT64(1));
+	return keep_result(&last, score(fcinfo, &customer, PG_GETARG_INT64(1)));
 }
 
 /* The arguments from `first` on are value_per_purchase, annual_discount, horizon, periods_per_year.
@@ -84,6 +95,11 @@ SCORING_FUNCTION(btydti_log_likelihood)
 
 SQL_FUNCTION(btydti_customer_model)
 {
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
 
@@ -95,5 +111,5 @@ SQL_FUNCTION(btydti_customer_model)
 	                 .totals = {1, history.periods, history.purchases}};
 
 	belief_state(&customer.belief, fit.last_state);
-	return btydti_fit_result(fcinfo, &fit);
+	return keep_result(&last, btydti_fit_result(fcinfo, &fit));
 }

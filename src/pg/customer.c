@@ -28,7 +28,7 @@ struct PreparedPopulation
 	Scorer *scorer;
 	CachedOutlook *outlooks[CACHED_OUTLOOKS];
 
-	/* (btydti_score(...)).* asks about the same history once for each field. */
+	/* A row's score, value and interval all ask about the same history. */
 	bool remembers;
 	History history;
 	uint8 silences[REMEMBERED_HISTORY_BYTES];
