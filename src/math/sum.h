@@ -1,0 +1,50 @@
+/* Sums that keep their rounding errors, so that the order of the terms does not show. */
+#ifndef CONJHMM_SUM_H
+#define CONJHMM_SUM_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct Sum
+{
+	double high;
+	double low;
+} Sum;
+
+/* a + b with nothing lost (Knuth's two-sum). */
+static inline Sum
+exact_sum(double a, double b)
+{
+	double high = a + b;
+	double from_b = high - a;
+
+	return (Sum){high, (a - (high - from_b)) + (b - from_b)};
+}
+
+static inline Sum
+exact_product(double a, double b)
+{
+	return (Sum){a * b, fma(a, b, -(a * b))};
+}
+
+/* Returns whether nothing was lost, which holds while the terms span less than about 106 bits. */
+static inline bool
+sum_add(Sum *sum, double term)
+{
+	Sum added = exact_sum(sum->high, term);
+	double before = sum->low;
+
+	sum->high = added.high;
+	if (added.low == 0)
+		return true;
+	sum->low += added.low;
+	return sum->low - before == added.low && sum->low - added.low == before;
+}
+
+static inline double
+sum_value(Sum sum)
+{
+	return sum.high + sum.low;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* The composite types that hold a distribution in a few float8 fields. */
+#ifndef CONJHMM_DIST_TYPE_H
+#define CONJHMM_DIST_TYPE_H
+
+#include "pg/call.h"
+
+#include "access/htup_details.h"
+
+#define MAX_DIST_FIELDS 4
+
+/* Refuses a bad value, as require_positive does. */
+typedef double FieldCheck(double value, const char *name);
+
+typedef struct DistType
+{
+	const char *name;
+	int count;
+	struct
+	{
+		const char *name;
+		FieldCheck *check;
+	} fields[MAX_DIST_FIELDS];
+} DistType;
+
+extern const DistType beta_type;
+extern const DistType gamma_type;
+extern const DistType normal_type;
+extern const DistType student_t_type;
+extern const DistType normal_inverse_gamma_type;
+
+extern FieldCheck require_shape;
+
+extern void dist_check(const DistType *type, const double *fields);
+
+/* Validates, and packs as the function's result. */
+extern Datum dist_result(FunctionCallInfo fcinfo, const DistType *type, const double *fields);
+
+extern void dist_deform(int count, Datum composite, double *fields);
+
+/*
+ * Reads without validating. A prior is read once a row, so the usual case skips the type cache: a
+ * tuple with no NULLs ends in its fields, under either size of varlena header.
+ */
+static inline void
+dist_fields(int count, Datum composite, double *fields)
+{
+	struct varlena *stored = (struct varlena *) DatumGetPointer(composite);
+	size_t bytes = count * sizeof(double);
+	size_t header = MAXALIGN(SizeofHeapTupleHeader) - VARHDRSZ;
+
+	if (!VARATT_IS_EXTERNAL(stored) && !VARATT_IS_COMPRESSED(stored) &&
+	    VARSIZE_ANY_EXHDR(stored) == header + bytes)
+		memcpy(fields, VARDATA_ANY(stored) + header, bytes);
+	else
+		dist_deform(count, composite, fields);
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* The parts of a posterior aggregate that run once a query or once a group. */
+#include "pg/posterior.h"
+
+#include "utils/lsyscache.h"
+
+/* Kept straight in fn_extra, since a step runs once a row and returns no composite. */
+const CallForm *
+posterior_form(FunctionCallInfo fcinfo, const Model *model)
+{
+	CallForm *form = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(CallForm));
+
+	/* Steps write to their state, which only an aggregate allows. */
+	aggregate_context(fcinfo);
+	form->columns = PG_NARGS() - 1;
+	if (type_is_rowtype(declared_type(fcinfo, form->columns)))
+	{
+		form->prior = PRIOR_COMPOSITE;
+		form->columns--;
+	}
+	else if (form->columns > MAX_COLUMNS)
+	{
+		form->prior = PRIOR_FIELDS;
+		form->columns -= model->fields;
+	}
+	for (int i = 0; i < form->columns; i++)
+		form->types[i] = declared_type(fcinfo, 1 + i);
+	fcinfo->flinfo->fn_extra = form;
+	return form;
+}
+
+/* The executor copies a new state into the aggregate's memory. */
+PosteriorState *
+posterior_start(const Model *model, const CallForm *form, const double *prior)
+{
+	PosteriorState *state = palloc0(state_size(model));
+
+	if (form->prior == PRIOR_DEFAULT)
+		prior = model->default_prior;
+	else
+		dist_check(model->prior_type, prior);
+	SET_VARSIZE(state, state_size(model));
+	state->version = STATE_VERSION;
+	state->tag = model->tag;
+	memcpy(state->values, prior, model->fields * sizeof(double));
+	return state;
+}
+
+void
+posterior_require_prior(const Model *model, const PosteriorState *state, const double *prior)
+{
+	for (int i = 0; i < model->fields; i++)
+		if (prior[i] != state->values[i])
+			reject(errmsg("the prior must be the same for every row of a group"),
+			       errdetail("Its %s is %s in one row and %s in another.",
+			                 model->prior_type->fields[i].name, float_text(state->values[i]),
+			                 float_text(prior[i])),
+			       errhint("Add what the prior depends on to GROUP BY."));
+}
+
+void
+posterior_refuse_state(void)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+	        errmsg("the value is not a state of this aggregate"));
+}
+
+/* A state that came in a tuple may be packed or misaligned. */
+static PosteriorState *
+copy_of_state(const Model *model, Datum state)
+{
+	return checked_state(model, PG_DETOAST_DATUM_COPY(state));
+}
+
+/* Returns a new state, and so may be called by anyone on anything. */
+Datum
+posterior_combine(FunctionCallInfo fcinfo, const Model *model)
+{
+	PosteriorState *state = copy_of_state(model, PG_GETARG_DATUM(0));
+	PosteriorState *other = copy_of_state(model, PG_GETARG_DATUM(1));
+	Sum *sums = state_sums(model, state);
+
+	posterior_require_prior(model, state, other->values);
+	for (int i = 0; i < model->terms; i++)
+	{
+		sum_add(sums + i, state_sums(model, other)[i].high);
+		sum_add(sums + i, state_sums(model, other)[i].low);
+	}
+	state->inexact = true;
+	PG_RETURN_POINTER(state);
+}
+
+Datum
+posterior_final(FunctionCallInfo fcinfo, const Model *model)
+{
+	PosteriorState *state = copy_of_state(model, PG_GETARG_DATUM(0));
+	const Sum *sums = state_sums(model, state);
+	double posterior[MAX_DIST_FIELDS];
+
+	for (int i = 0; i < model->terms; i++)
+		if (!isfinite(sum_value(sums[i])))
+			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			        errmsg("the sums of the data overflow float8"),
+			        errhint("Measure the data in larger units."));
+	if (!model->update(state->values, sums, posterior))
+		PG_RETURN_NULL();
+	return dist_result(fcinfo, model->prior_type, posterior);
+}
