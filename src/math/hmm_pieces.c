@@ -1,0 +1,194 @@
+/*
+ * One sequence with few states, cut into equal pieces so that it fills a vector's lanes.
+ *
+ * Crossing a piece multiplies alpha by a matrix that depends on that piece alone, so all lanes find
+ * theirs at once. Chaining the matrices gives alpha before each piece and beta after it, and with
+ * those the pieces are independent sequences. Nothing is approximated.
+ */
+#include <math.h>
+
+#include "math/hmm_engine.h"
+
+/* A matrix costs states cubed a step, shared among the lanes, and must be chained for each piece.
+ */
+#define MOST_WORK_A_STEP 32
+/* Pieces also spare a long sequence its second forward pass. */
+#define MOST_WORK_A_STEP_IF_LONG 56
+#define LEAST_STEPS_A_STATE 3
+
+typedef struct Cut
+{
+	int lanes;
+	int batches;
+	int piece_length; /* the last pieces may be shorter, or empty */
+} Cut;
+
+/* One lane's part of a batch's boundaries. Successive values lie `lanes` apart. */
+typedef struct Boundary
+{
+	double *matrix;
+	double *entry;
+	double *exit;
+} Boundary;
+
+static Cut
+cut_for(const HmmEngine *engine, int length)
+{
+	int lanes = engine->kernel->lanes;
+	int batches = (length - 1) / (lanes * HMM_PIECE) + 1;
+
+	return (Cut){lanes, batches, (length - 1) / (lanes * batches) + 1};
+}
+
+static int
+batch_room(const HmmEngine *engine)
+{
+	return engine->kernel->lanes * engine->states * (engine->states + 2);
+}
+
+bool
+hmm_pieces_suit(const HmmEngine *engine, int length)
+{
+	int states = engine->states;
+	int lanes = engine->kernel->lanes;
+	int most_work = length > HMM_SEGMENT ? MOST_WORK_A_STEP_IF_LONG : MOST_WORK_A_STEP;
+
+	return states <= HMM_FEW_STATES && states * states * states <= lanes * most_work &&
+	       length >= lanes * states * LEAST_STEPS_A_STATE;
+}
+
+int
+hmm_pieces_room(const HmmEngine *engine, int length)
+{
+	return hmm_pieces_suit(engine, length) ? cut_for(engine, length).batches * batch_room(engine)
+	                                       : 0;
+}
+
+static Boundary
+boundary_of(const HmmEngine *engine, int batch, int lane)
+{
+	int row = engine->states * engine->kernel->lanes;
+	double *entry = engine->pieces + batch * batch_room(engine) + lane;
+
+	return (Boundary){entry + 2 * row, entry, entry + row};
+}
+
+static HmmBatch
+batch_of(const HmmEngine *engine, const HmmSequence *sequence, const Cut *cut, int index)
+{
+	Boundary boundary = boundary_of(engine, index, 0);
+	HmmBatch batch = {.opening_lanes = index == 0, .entry = boundary.entry, .exit = boundary.exit};
+
+	for (int lane = 0; lane < cut->lanes; lane++)
+	{
+		int first = (index * cut->lanes + lane) * cut->piece_length;
+		int left = sequence->length - first;
+
+		if (left > 0)
+			batch.lanes[lane] = (HmmSequence){sequence->symbols + first,
+			                                  left < cut->piece_length ? left : cut->piece_length,
+			                                  sequence->copies};
+	}
+	return batch;
+}
+
+/*
+ * Replaces `row` with row times matrix, rescaled to sum to 1, and returns the sum it had. Swapping
+ * the strides transposes the matrix.
+ */
+static double
+cross(double *row, const double *matrix, int states, int from_stride, int to_stride)
+{
+	double product[HMM_FEW_STATES];
+	double total = 0;
+
+	for (int j = 0; j < states; j++)
+	{
+		double sum = 0;
+
+		for (int i = 0; i < states; i++)
+			sum += row[i] * matrix[i * from_stride + j * to_stride];
+		product[j] = sum;
+		total += sum;
+	}
+	for (int j = 0; j < states; j++)
+		row[j] = product[j] / total;
+	return total;
+}
+
+static double
+chain_forward(HmmEngine *engine, const HmmSequence *sequence, const Cut *cut)
+{
+	const int states = engine->states;
+	double alpha[HMM_FEW_STATES] = {1};
+	double log_likelihood = 0;
+
+	for (int index = 0; index < cut->batches; index++)
+	{
+		HmmBatch batch = batch_of(engine, sequence, cut, index);
+		double in_batch =
+		    engine->kernel->transfer(engine, &batch, boundary_of(engine, index, 0).matrix);
+
+		for (int lane = 0; lane < cut->lanes; lane++)
+		{
+			Boundary boundary = boundary_of(engine, index, lane);
+
+			for (int i = 0; i < states; i++)
+				boundary.entry[i * cut->lanes] = lane < batch.opening_lanes ? 0 : alpha[i];
+			in_batch += log(cross(alpha, boundary.matrix, states, states * cut->lanes, cut->lanes));
+		}
+		log_likelihood += in_batch;
+		hmm_pace(engine, cut->lanes * cut->piece_length);
+	}
+	return log_likelihood;
+}
+
+static void
+chain_backward(HmmEngine *engine, const Cut *cut)
+{
+	const int states = engine->states;
+	double beta[HMM_FEW_STATES];
+
+	for (int i = 0; i < states; i++)
+		beta[i] = 1;
+	for (int index = cut->batches - 1; index >= 0; index--)
+		for (int lane = cut->lanes - 1; lane >= 0; lane--)
+		{
+			Boundary boundary = boundary_of(engine, index, lane);
+
+			for (int i = 0; i < states; i++)
+				boundary.exit[i * cut->lanes] = beta[i];
+			cross(beta, boundary.matrix, states, cut->lanes, states * cut->lanes);
+		}
+}
+
+double
+hmm_pieces_join(HmmEngine *engine, const HmmSequence *sequence)
+{
+	Cut cut = cut_for(engine, sequence->length);
+
+	hmm_forget_underflow();
+
+	double log_likelihood = chain_forward(engine, sequence, &cut);
+
+	chain_backward(engine, &cut);
+	return hmm_underflowed() ? NAN : log_likelihood;
+}
+
+bool
+hmm_pieces_count(HmmEngine *engine, const HmmSequence *sequence)
+{
+	Cut cut = cut_for(engine, sequence->length);
+
+	for (int index = 0; index < cut.batches; index++)
+	{
+		HmmBatch batch = batch_of(engine, sequence, &cut, index);
+		double log_likelihoods[HMM_MAX_LANES];
+
+		hmm_count_batch(engine, &batch, log_likelihoods);
+		for (int lane = 0; lane < cut.lanes; lane++)
+			if (isnan(log_likelihoods[lane]))
+				return false;
+	}
+	return true;
+}
