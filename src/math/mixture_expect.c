@@ -4,10 +4,10 @@
 
 #include "math/host.h"
 
-/* Longer silences are rounded to 8 bits, within 0.4%, which bounds the table whatever a period is.
+/* Longer silences are rounded to 7 bits, within 0.8%, which bounds the table whatever a period is.
  */
-#define EXACT_BITS 12
-#define ROUNDED_BITS 7
+#define EXACT_BITS 11
+#define ROUNDED_BITS 6
 #define BINS ((1 << EXACT_BITS) + ((31 - EXACT_BITS) << ROUNDED_BITS))
 
 static int

@@ -1,7 +1,7 @@
 /* Prints how the population model does on simulated bases, beside classic Buy Till You Die. */
 #include <stdio.h>
 
-#include "../test/c/simulated_base.h"
+#include "simulated_base.h"
 
 #define BASES 60
 
@@ -49,9 +49,11 @@ main(void)
 				sums[j] += figures[j] / BASES;
 			base_free(&base);
 		}
-		printf("| %s | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f%%, %.0f%% | %.0f%% |\n",
-		       cases[i].name, sums[0], sums[1], sums[2], sums[3], sums[4], sums[5],
-		       sums[6] / sums[7], sums[8]);
+		printf("| %s | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f%%", cases[i].name, sums[0], sums[1],
+		       sums[2], sums[3], sums[4], sums[5]);
+		if (sums[7] > 0)
+			printf(", %.0f%%", sums[6] / sums[7]);
+		printf(" | %.0f%% |\n", sums[8]);
 		fflush(stdout);
 	}
 	return 0;
