@@ -74,7 +74,7 @@ forward_backward(const BtydtiParameters *model, const bool *bought, int periods,
                  ExpectedCounts *counts, double (*smoothed)[3])
 {
 	Matrices m = matrices_of(model);
-	long double(*forward)[4] = calloc(periods, sizeof(*forward));
+	long double(*forward)[4] = calloc(periods + 1, sizeof(*forward));
 	long double log_likelihood = 0;
 	long double backward[3] = {1, 1, 1};
 
