@@ -1,0 +1,93 @@
+-- Every function and aggregate, with each argument in turn made hostile, with several at once, and
+-- with forged aggregate states. Each call gives a result or an error that names a fault of the input.
+BEGIN;
+\i test/catalogue/calls.sql
+\i test/catalogue/forgeries.sql
+
+CREATE TABLE hostile AS
+SELECT signature, n, forged
+FROM functions, generate_subscripts(types, 1) AS n,
+     LATERAL (SELECT DISTINCT forgeries(types[n], arguments[n])) AS _ (forged)
+WHERE name !~ '^_' OR (SELECT lanname FROM pg_proc JOIN pg_language ON pg_language.oid = prolang
+                       WHERE pg_proc.oid = signature) = 'c';
+CREATE INDEX ON hostile (signature, n);
+
+CREATE TABLE calls AS
+SELECT signature, statement(functions, changed, usual, sliding)
+FROM functions JOIN hostile USING (signature),
+     LATERAL (SELECT arguments[:n - 1] || forged || arguments[n + 1:]) AS _ (changed),
+     LATERAL (VALUES (NULL, false), (arguments, false), (arguments, true)) AS forms (usual, sliding)
+WHERE usual IS NULL OR kind = 'a' OR kind = 'w' AND sliding
+UNION
+SELECT signature, statement(functions, ARRAY(
+    SELECT forged FROM generate_subscripts(types, 1) AS position,
+    LATERAL (SELECT forged FROM hostile WHERE (signature, n) = (functions.signature, position)
+             ORDER BY md5(concat(draw, n, forged)) LIMIT 1) AS drawn ORDER BY position))
+FROM functions, generate_series(1, 20) AS draw
+WHERE cardinality(types) > 1 AND signature IN (SELECT signature FROM hostile);
+
+-- Anyone may make an aggregate from our parts, with a first state of their own choosing.
+CREATE FUNCTION from_state(f functions, parts text, state text) RETURNS text LANGUAGE sql AS $$
+    SELECT format('CREATE AGGREGATE catalogue.%I(%s) (STYPE = %s, %s %s); %s', f.name,
+                  array_to_string(f.types, ', '), aggtranstype::regtype, parts,
+                  ', INITCOND = ' || quote_literal(state),
+                  replace(f.call, f.qualified_name, 'catalogue.' || f.name))
+    FROM pg_aggregate WHERE aggfnoid = f.signature
+$$;
+
+CREATE TABLE states AS
+SELECT functions AS f, aggtransfn, aggcombinefn, aggtranstype::regtype AS type, state, forged,
+       coalesce(', FINALFUNC = ' || nullif(aggfinalfn, 0)::regproc, '') AS final
+FROM functions JOIN pg_aggregate ON aggfnoid = signature AND aggtranstype <> 'internal'::regtype,
+     attempt(from_state(functions, 'SFUNC = ' || aggtransfn, agginitval)) AS _ (state),
+     forgeries(aggtranstype, state) AS forged;
+
+INSERT INTO calls
+SELECT (f).signature, from_state(f, 'SFUNC = ' || aggtransfn || final, forged) FROM states
+UNION
+SELECT min((f).signature::oid), format($$
+    CREATE AGGREGATE catalogue.merged(%1$s) (STYPE = %1$s, SFUNC = %2$s %3$s);
+    SELECT catalogue.merged(state)::text FROM unnest(%4$L::text[]) AS _ (literal),
+        CAST(literal AS %1$s) AS state$$, type, aggcombinefn, final, pair)
+FROM (SELECT DISTINCT ON (aggcombinefn, final, forged) * FROM states WHERE aggcombinefn <> 0) _,
+     LATERAL (VALUES (ARRAY[state, forged]), (ARRAY[forged, state]), (ARRAY[forged])) AS pairs (pair)
+GROUP BY 2;
+
+CREATE TABLE outcomes (signature regprocedure, statement text, result text, code text, message text);
+CREATE PROCEDURE run(signature regprocedure, statement text) LANGUAGE sql AS $$
+    INSERT INTO outcomes SELECT signature, statement, * FROM attempt(statement)
+$$;
+
+-- A call that asks for billions of rows or steps may run until it is stopped. No other may.
+\set asks_for_much 'statement ~ ''32767|2147483647|9223372036854775807'''
+\o /dev/null
+SET statement_timeout = '60s';
+SELECT format('CALL run(%s, %L)', signature::oid, statement) FROM calls WHERE NOT :asks_for_much \gexec
+SELECT format('SET statement_timeout = 200'),
+       format('CALL run(%s, %L)', signature::oid, statement),
+       'RESET statement_timeout'
+FROM calls WHERE :asks_for_much \gexec
+\o
+
+CREATE VIEW faults AS
+SELECT DISTINCT ON (signature::oid, code) code, message, left(result, 200) AS result,
+       left(statement, 600) AS statement,
+       CASE WHEN code = '57014' THEN 'hang' WHEN code IS NULL THEN 'NaN' ELSE 'error' END AS kind
+FROM outcomes
+WHERE code ~ '^(XX|P0001|P0004|53|58|42601|42883|42725|42846)'
+   OR code = '57014' AND NOT :asks_for_much
+   OR result ~ 'NaN' AND statement !~ 'NaN|CREATE AGGREGATE';
+
+SET search_path = public, catalogue;
+SELECT plan(6);
+SELECT is_empty($$SELECT signature FROM functions WHERE result IS NULL AND name !~ '^_'
+                  AND name <> 'btydti_schedule'$$,
+                'each public function has a call that succeeds, from which the others depart');
+SELECT is_empty('SELECT DISTINCT (f).signature FROM states WHERE state IS NULL', 'each state has a sample');
+SELECT ok(count(result) > 0 AND count(code) > 0, format('%s calls were answered and %s refused',
+                                                        count(result), count(code))) FROM outcomes;
+SELECT is_empty($$SELECT * FROM faults WHERE kind = 'error'$$, 'no error is an internal one');
+SELECT is_empty($$SELECT * FROM faults WHERE kind = 'hang'$$, 'no call hangs');
+SELECT is_empty($$SELECT * FROM faults WHERE kind = 'NaN'$$, 'no call makes a NaN');
+SELECT finish();
+ROLLBACK;
