@@ -5,13 +5,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from harness import Work, best_times, discarding, heading, report_speedup, sql
-from hmm_peers import Data, Model, ghmm_fit, ghmm_score, hmmlearn_fit, hmmlearn_model, random_model
+from harness import Work, best_times, discarding, heading, report_cost, report_speedup, sql
+from hmm_peers import (
+    Data,
+    Model,
+    ghmm_fit,
+    ghmm_score,
+    hmmlearn_fit,
+    hmmlearn_fit_each,
+    hmmlearn_model,
+    random_model,
+)
 
 # Our time for this many iterations includes reading the table. A peer's has no such fixed part, so
-# a few iterations measure it.
+# fewer measure it; and GHMM stops by itself once a short sequence has converged.
 ITERATIONS = 50
 PEER_ITERATIONS = 3
+PEER_ITERATIONS_EACH = 15
 TOLERANCE = 1e-8
 
 random = np.random.default_rng(1)
@@ -58,23 +68,14 @@ def textbook(initial: Model, iterations: int) -> str:
     )
 
 
-def fit_each(fit: Any, initial: Model, parts: list[Data], iterations: int) -> None:
-    for part in parts:
-        fit(initial, part, iterations)
-
-
-def race_iterations(label: str, query: str, initial: Model, parts: list[Data]) -> None:
-    steps = sum(len(part.symbols) for part in parts)
-    peers: dict[str, Work] = {
-        name: partial(fit_each, fit, initial, parts, PEER_ITERATIONS)
-        for name, fit in (("hmmlearn", hmmlearn_fit), ("GHMM", ghmm_fit))
-    }
-    ours = discarding(query.format(textbook(initial, ITERATIONS)))
-    race(label, ours, steps * ITERATIONS, peers, steps * PEER_ITERATIONS)
-
-
 def race_pooled(label: str, initial: Model, data: Data) -> None:
-    race_iterations(label, "SELECT hmm_fit_pooled(symbols, {}) FROM sequences", initial, [data])
+    ours = f"SELECT hmm_fit_pooled(symbols, {textbook(initial, ITERATIONS)}) FROM sequences"
+    peers: dict[str, Work] = {
+        "hmmlearn": partial(hmmlearn_fit, initial, data, PEER_ITERATIONS),
+        "GHMM": partial(ghmm_fit, initial, data, PEER_ITERATIONS),
+    }
+    steps = len(data.symbols)
+    race(label, discarding(ours), steps * ITERATIONS, peers, steps * PEER_ITERATIONS)
 
 
 def fitted(options: str) -> Model:
@@ -114,18 +115,36 @@ def pooled() -> None:
 
 def per_group() -> None:
     heading("hmm_fit, a model for each sequence: time for a step of an iteration")
-    for shape in (2, 2, 365), (3, 2, 365), (3, 4, 30), (5, 8, 365), (8, 16, 365), (32, 16, 365):
-        states, symbols, length = shape
-        label, initial, data = case(states, symbols, [length] * (20 if states > 8 else 100))
-        parts = [Data(sequence, data.lengths[:1]) for sequence in data.sequences()]
+    for states, symbols, count, length in (
+        (2, 2, 50, 365),
+        (3, 2, 50, 365),
+        (2, 4, 200, 30),
+        (3, 4, 200, 30),
+        (3, 4, 100, 100),
+        (5, 8, 50, 365),
+        (8, 16, 30, 365),
+        (32, 16, 10, 365),
+    ):
+        label, initial, data = case(states, symbols, [length] * count)
         sql("""CREATE TABLE steps AS
             SELECT id, t, symbol FROM sequences, unnest(symbols) WITH ORDINALITY AS _ (symbol, t);
             ANALYZE steps""")
+        options, steps = textbook(initial, ITERATIONS), len(data.symbols)
+        peers: dict[str, Work] = {
+            "hmmlearn": partial(hmmlearn_fit_each, initial, data, PEER_ITERATIONS_EACH),
+            "GHMM": partial(ghmm_fit, initial, data, PEER_ITERATIONS_EACH, each=True),
+        }
         for form, query in (
-            ("rows", "SELECT hmm_fit(symbol, {} ORDER BY t) FROM steps GROUP BY id"),
-            ("arrays", "SELECT hmm_fit(symbols, {}) FROM sequences"),
+            ("rows", f"SELECT hmm_fit(symbol, {options} ORDER BY t) FROM steps GROUP BY id"),
+            ("arrays", f"SELECT hmm_fit(symbols, {options}) FROM sequences"),
         ):
-            race_iterations(f"{label}, from {form}", query, initial, parts)
+            race(
+                f"{label}, from {form}",
+                discarding(query),
+                steps * ITERATIONS,
+                peers,
+                steps * PEER_ITERATIONS_EACH,
+            )
 
 
 def decode(peer: Any, data: Data) -> None:
@@ -136,12 +155,12 @@ def decode(peer: Any, data: Data) -> None:
 def scoring() -> None:
     heading("Decoding and scoring: time for a step")
     for states, lengths in (
-        (2, [365] * 200),
-        (3, [365] * 200),
+        (2, [365] * 1000),
+        (3, [365] * 1000),
         (3, [500_000]),
-        (5, [365] * 200),
-        (8, [365] * 200),
-        (32, [365] * 50),
+        (5, [365] * 1000),
+        (8, [365] * 500),
+        (32, [365] * 100),
     ):
         label, model, data = case(states, 8, lengths)
         steps, peer, column = len(data.symbols), hmmlearn_model(model), data.symbols[:, None]
@@ -157,8 +176,11 @@ def scoring() -> None:
         )
         peers = {"hmmlearn": partial(peer.predict_proba, column, data.lengths)}
         race(f"hmm_state_probabilities, {label}", ours, steps, peers, steps)
-        ours = discarding(f"SELECT d.* FROM sequences, hmm_decode({model.literal()}, symbols) d")
+        ours = f"SELECT count(*) FROM sequences, hmm_decode({model.literal()}, symbols)"
         race(f"hmm_decode, {label}", ours, steps, {"hmmlearn": partial(decode, peer, data)}, steps)
+        bare = "SELECT count(*) FROM sequences, unnest(symbols)"
+        decoding, unnesting = best_times(ours, bare, repeats=3)
+        report_cost(f"hmm_decode, {label}", decoding / steps, "unnest", unnesting / steps)
 
 
 def convergence() -> None:

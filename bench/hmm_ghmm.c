@@ -66,6 +66,19 @@ peer_fit(int states, int symbols, const double *parameters, int *steps, int *len
 	return status;
 }
 
+/* A model for each sequence. The loop is here so that Python's cost is not counted as GHMM's. */
+int
+peer_fit_each(int states, int symbols, const double *parameters, int *steps, int *lengths,
+              int count, int iterations, double tolerance, double *transition)
+{
+	int status = 0;
+
+	for (int i = 0; i < count; steps += lengths[i++])
+		status |= peer_fit(states, symbols, parameters, steps, lengths + i, 1, iterations,
+		                   tolerance, transition);
+	return status;
+}
+
 /* The sum of the sequences' log-probabilities: of their best paths, or of all their paths. */
 double
 peer_score(int states, int symbols, const double *parameters, int *steps, const int *lengths,

@@ -75,16 +75,24 @@ def hmmlearn_fit(model: Model, data: Data, iterations: int, gain: float = -np.in
     return Model(peer.startprob_, peer.transmat_, peer.emissionprob_)
 
 
+def hmmlearn_fit_each(model: Model, data: Data, iterations: int) -> None:
+    for sequence in data.sequences():
+        hmmlearn_model(model, iterations).fit(sequence[:, None])
+
+
 def _ghmm_arguments(model: Model, data: Data) -> list[Any]:
     arrays = [model.flat(), data.symbols, data.lengths]
     return [*model.emission.shape, *(array.ctypes for array in arrays), len(data.lengths)]
 
 
-def ghmm_fit(model: Model, data: Data, iterations: int, tolerance: float = 0) -> Any:
+def ghmm_fit(
+    model: Model, data: Data, iterations: int, tolerance: float = 0, each: bool = False
+) -> Any:
     """Returns the fitted transition matrix."""
     transition = np.empty_like(model.transition)
     settings = [iterations, ctypes.c_double(tolerance), transition.ctypes]
-    if _ghmm.peer_fit(*_ghmm_arguments(model, data), *settings):
+    fit = _ghmm.peer_fit_each if each else _ghmm.peer_fit
+    if fit(*_ghmm_arguments(model, data), *settings):
         raise RuntimeError("GHMM failed")
     return transition
 

@@ -81,7 +81,7 @@ typedef struct HmmKernel
 	HmmMethod scaled;
 	HmmMethod viterbi; /* its backward pass writes the engine's path */
 
-	/* Adds a batch's expected counts. A lane it cannot vouch for gets NaN. */
+	/* Adds a batch's expected counts. A lane it cannot vouch for gets NaN; any other piece, 0. */
 	void (*count_batch)(HmmEngine *engine, const HmmBatch *batch, double *log_likelihoods);
 
 	/*
@@ -124,6 +124,18 @@ struct HmmEngine
 	int64_t unchecked_work;
 	void *memory;
 };
+
+/* Calls a template whose first argument is the number of states, as a constant. */
+#define HMM_BY_STATES(template, engine, ...)                                                       \
+	((engine)->states == 1   ? template(1, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 2 ? template(2, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 3 ? template(3, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 4 ? template(4, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 5 ? template(5, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 6 ? template(6, engine, __VA_ARGS__)                                    \
+	 : (engine)->states == 7 ? template(7, engine, __VA_ARGS__)                                    \
+	                         : template(8, engine, __VA_ARGS__))
+_Static_assert(HMM_FEW_STATES == 8, "HMM_BY_STATES lists each number of states");
 
 /* The kernels this CPU can run, fastest first. Returns how many. */
 #define HMM_MAX_KERNELS 3

@@ -5,18 +5,6 @@
 
 #define FEW HMM_FEW_STATES
 
-/* Calls a template whose first argument is the number of states, as a constant. */
-#define BY_STATES(template, engine, ...)                                                           \
-	((engine)->states == 1   ? template(1, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 2 ? template(2, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 3 ? template(3, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 4 ? template(4, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 5 ? template(5, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 6 ? template(6, engine, __VA_ARGS__)                                    \
-	 : (engine)->states == 7 ? template(7, engine, __VA_ARGS__)                                    \
-	                         : template(8, engine, __VA_ARGS__))
-_Static_assert(FEW == 8, "BY_STATES lists each number of states");
-
 typedef struct LaneMatrix
 {
 	Vector rows[FEW][FEW];
@@ -140,7 +128,8 @@ forward_lanes(int states, HmmEngine *engine, const HmmBatch *batch, const Vector
 	Vector total = sum_of_states(states, record - RECORD(states));
 
 	for (int lane = 0; lane < LANES; lane++)
-		log_likelihoods[lane] = log(total[lane]) - log_of_rescaling(doublings[lane]);
+		log_likelihoods[lane] =
+		    batch->exit ? 0 : log(total[lane]) - log_of_rescaling(doublings[lane]);
 }
 
 /* Starts beta in the lanes that end at this step, scaled so that alpha times beta is `copies`. */
@@ -257,7 +246,22 @@ TARGET static void
 count_batch(HmmEngine *engine, const HmmBatch *batch, double *log_likelihoods)
 {
 	interleave_symbols(engine, batch);
-	BY_STATES(count_lanes, engine, batch, log_likelihoods);
+	HMM_BY_STATES(count_lanes, engine, batch, log_likelihoods);
+}
+
+TEMPLATE void
+rescale_matrix(int states, LaneMatrix *matrix, Bits *doublings)
+{
+	Vector total = sum_of_states(states, matrix->rows[0]);
+
+	for (int i = 1; i < states; i++)
+		total += sum_of_states(states, matrix->rows[i]);
+
+	Vector scale = rescaling(total, doublings);
+
+	for (int i = 0; i < states; i++)
+		for (int j = 0; j < states; j++)
+			matrix->rows[i][j] *= scale;
 }
 
 /* A forward pass from each state at once. In a lane that opens, every row begins from `start`. */
@@ -268,41 +272,33 @@ transfer_lanes(int states, HmmEngine *engine, const HmmBatch *batch, Vector *mat
 	const uint32_t *rows = engine->lane_rows;
 	const int length = batch->lanes[0].length;
 	const Bits opens = opening_mask(batch);
-	LaneMatrix predicted;
+	Vector emission[FEW];
 	LaneMatrix alpha;
 	Bits doublings = {0};
 	uint64_t all_doublings = 0;
 	LaneMatrix transition;
 
 	in_every_lane(states, engine->model.transition, engine->stride, &transition);
+	gather_emissions(states, table, rows, emission);
 	for (int i = 0; i < states; i++)
 		for (int j = 0; j < states; j++)
-			alpha.rows[i][j] = predicted.rows[i][j] =
-			    choose(opens, splat(engine->model.start[j]), transition.rows[i][j]);
-	for (int t = 0; t < length; t++, rows += LANES)
+			alpha.rows[i][j] =
+			    choose(opens, splat(engine->model.start[j]), transition.rows[i][j]) * emission[j];
+	for (int t = 1; t < length; t++)
 	{
-		Vector emission[FEW];
-
-		gather_emissions(states, table, rows, emission);
-		if (rescales_at(t))
-		{
-			Vector total = ZERO;
-
-			for (int i = 0; i < states; i++)
-				total += sum_of_states(states, predicted.rows[i]);
-
-			Vector scale = rescaling(total, &doublings);
-
-			for (int j = 0; j < states; j++)
-				emission[j] *= scale;
-		}
+		gather_emissions(states, table, rows + t * LANES, emission);
 		for (int i = 0; i < states; i++)
 		{
+			Vector predicted[FEW];
+
+			multiply_lanes(states, alpha.rows[i], &transition, predicted);
 			for (int j = 0; j < states; j++)
-				alpha.rows[i][j] = predicted.rows[i][j] * emission[j];
-			multiply_lanes(states, alpha.rows[i], &transition, predicted.rows[i]);
+				alpha.rows[i][j] = predicted[j] * emission[j];
 		}
+		if (rescales_at(t))
+			rescale_matrix(states, &alpha, &doublings);
 	}
+	rescale_matrix(states, &alpha, &doublings);
 	for (int i = 0; i < states; i++)
 		for (int j = 0; j < states; j++)
 			matrices[i * states + j] = alpha.rows[i][j];
@@ -315,5 +311,5 @@ TARGET static double
 transfer(HmmEngine *engine, const HmmBatch *batch, double *matrices)
 {
 	interleave_symbols(engine, batch);
-	return BY_STATES(transfer_lanes, engine, batch, (Vector *) matrices);
+	return HMM_BY_STATES(transfer_lanes, engine, batch, (Vector *) matrices);
 }

@@ -84,21 +84,29 @@ multiply_tile(int width, Semiring semiring, const Vector *row, const Vector *mat
 		product[v] = either(semiring, even[v], odd[v]);
 }
 
-/* A row times a matrix, with every sum begun at `seed`. */
+/*
+ * A row times a matrix, with every sum begun at `seed`. Successive steps take the tiles in opposite
+ * orders, so that a matrix too large for the cache begins with the part that is still there.
+ */
 TEMPLATE void
 multiply(Semiring semiring, const Vector *row, const Vector *matrix, int states, int vectors,
-         double seed, Vector *product)
+         double seed, int step, Vector *product)
 {
-	int v = 0;
+	const int tiles = (vectors + TILE - 1) / TILE;
 
-	for (; v + TILE <= vectors; v += TILE)
-		multiply_tile(TILE, semiring, row, matrix + v, states, vectors, seed, product + v);
-	if (vectors - v == 3)
-		multiply_tile(3, semiring, row, matrix + v, states, vectors, seed, product + v);
-	else if (vectors - v == 2)
-		multiply_tile(2, semiring, row, matrix + v, states, vectors, seed, product + v);
-	else if (vectors - v == 1)
-		multiply_tile(1, semiring, row, matrix + v, states, vectors, seed, product + v);
+	for (int tile = 0; tile < tiles; tile++)
+	{
+		int v = TILE * (step & 1 ? tiles - 1 - tile : tile);
+
+		if (vectors - v >= TILE)
+			multiply_tile(TILE, semiring, row, matrix + v, states, vectors, seed, product + v);
+		else if (vectors - v == 3)
+			multiply_tile(3, semiring, row, matrix + v, states, vectors, seed, product + v);
+		else if (vectors - v == 2)
+			multiply_tile(2, semiring, row, matrix + v, states, vectors, seed, product + v);
+		else
+			multiply_tile(1, semiring, row, matrix + v, states, vectors, seed, product + v);
+	}
 }
 
 TEMPLATE double
@@ -134,7 +142,7 @@ fill_alpha(int states, int vectors, HmmEngine *engine, const HmmSegment *segment
 				predicted[v] = ((const Vector *) tables.start)[v];
 		else
 			multiply(semiring, row, (const Vector *) tables.transition, states, vectors,
-			         best ? -INFINITY : 0, predicted);
+			         best ? -INFINITY : 0, t, predicted);
 		for (int v = 0; v < vectors; v++)
 			row[v] = both(semiring, predicted[v], emission[v]);
 		if (!best && rescales_at(t))
@@ -245,7 +253,7 @@ carry_beta(int states, int vectors, HmmEngine *engine, const HmmSegment *segment
 			onwards[in_chunk * vectors + v] = onward[v];
 		}
 		multiply(SUM_OF_PRODUCTS, onward, (const Vector *) model.reverse, states, vectors,
-		         HMM_BETA_FLOOR, beta);
+		         HMM_BETA_FLOOR, t, beta);
 		if (copies && in_chunk == 0)
 			count_transitions(vectors, engine, t,
 			                  steps.length - t < HMM_CHUNK ? steps.length - t : HMM_CHUNK);

@@ -8,13 +8,14 @@
 #include <math.h>
 
 #include "math/hmm_engine.h"
+#include "math/simd.h"
 
 /* A matrix costs states cubed a step, shared among the lanes, and must be chained for each piece.
  */
 #define MOST_WORK_A_STEP 32
 /* Pieces also spare a long sequence its second forward pass. */
 #define MOST_WORK_A_STEP_IF_LONG 56
-#define LEAST_STEPS_A_STATE 3
+#define LEAST_STEPS_A_STATE 2
 
 typedef struct Cut
 {
@@ -92,86 +93,86 @@ batch_of(const HmmEngine *engine, const HmmSequence *sequence, const Cut *cut, i
 	return batch;
 }
 
-/*
- * Replaces `row` with row times matrix, rescaled to sum to 1, and returns the sum it had. Swapping
- * the strides transposes the matrix.
- */
-static double
-cross(double *row, const double *matrix, int states, int from_stride, int to_stride)
+/* Replaces `row` with row times matrix. Swapping the strides transposes the matrix. */
+INLINED void
+cross(int states, double *row, const double *matrix, int from_stride, int to_stride)
 {
 	double product[HMM_FEW_STATES];
-	double total = 0;
 
 	for (int j = 0; j < states; j++)
 	{
-		double sum = 0;
-
-		for (int i = 0; i < states; i++)
-			sum += row[i] * matrix[i * from_stride + j * to_stride];
-		product[j] = sum;
-		total += sum;
+		product[j] = row[0] * matrix[j * to_stride];
+		for (int i = 1; i < states; i++)
+			product[j] += row[i] * matrix[i * from_stride + j * to_stride];
 	}
 	for (int j = 0; j < states; j++)
-		row[j] = product[j] / total;
+		row[j] = product[j];
+}
+
+/* Returns the sum it had. Matrices come rescaled, so once a batch is enough. */
+INLINED double
+normalise(int states, double *row)
+{
+	double total = 0;
+
+	for (int i = 0; i < states; i++)
+		total += row[i];
+	for (int i = 0; i < states; i++)
+		row[i] /= total;
 	return total;
 }
 
-static double
-chain_forward(HmmEngine *engine, const HmmSequence *sequence, const Cut *cut)
+INLINED double
+chain(int states, HmmEngine *engine, const HmmSequence *sequence, Cut cut)
 {
-	const int states = engine->states;
 	double alpha[HMM_FEW_STATES] = {1};
+	double beta[HMM_FEW_STATES];
 	double log_likelihood = 0;
 
-	for (int index = 0; index < cut->batches; index++)
+	for (int index = 0; index < cut.batches; index++)
 	{
-		HmmBatch batch = batch_of(engine, sequence, cut, index);
-		double in_batch =
+		HmmBatch batch = batch_of(engine, sequence, &cut, index);
+		double removed =
 		    engine->kernel->transfer(engine, &batch, boundary_of(engine, index, 0).matrix);
 
-		for (int lane = 0; lane < cut->lanes; lane++)
+		for (int lane = 0; lane < cut.lanes; lane++)
 		{
 			Boundary boundary = boundary_of(engine, index, lane);
 
 			for (int i = 0; i < states; i++)
-				boundary.entry[i * cut->lanes] = lane < batch.opening_lanes ? 0 : alpha[i];
-			in_batch += log(cross(alpha, boundary.matrix, states, states * cut->lanes, cut->lanes));
+				boundary.entry[i * cut.lanes] = lane < batch.opening_lanes ? 0 : alpha[i];
+			cross(states, alpha, boundary.matrix, states * cut.lanes, cut.lanes);
 		}
-		log_likelihood += in_batch;
-		hmm_pace(engine, cut->lanes * cut->piece_length);
+		log_likelihood += removed + log(normalise(states, alpha));
+		hmm_pace(engine, cut.lanes * cut.piece_length);
 	}
-	return log_likelihood;
-}
-
-static void
-chain_backward(HmmEngine *engine, const Cut *cut)
-{
-	const int states = engine->states;
-	double beta[HMM_FEW_STATES];
 
 	for (int i = 0; i < states; i++)
 		beta[i] = 1;
-	for (int index = cut->batches - 1; index >= 0; index--)
-		for (int lane = cut->lanes - 1; lane >= 0; lane--)
+	for (int index = cut.batches - 1; index >= 0; index--)
+	{
+		for (int lane = cut.lanes - 1; lane >= 0; lane--)
 		{
 			Boundary boundary = boundary_of(engine, index, lane);
 
 			for (int i = 0; i < states; i++)
-				boundary.exit[i * cut->lanes] = beta[i];
-			cross(beta, boundary.matrix, states, cut->lanes, states * cut->lanes);
+				boundary.exit[i * cut.lanes] = beta[i];
+			cross(states, beta, boundary.matrix, cut.lanes, states * cut.lanes);
 		}
+		normalise(states, beta);
+	}
+	return log_likelihood;
 }
 
 double
 hmm_pieces_join(HmmEngine *engine, const HmmSequence *sequence)
 {
-	Cut cut = cut_for(engine, sequence->length);
-
 	hmm_forget_underflow();
 
-	double log_likelihood = chain_forward(engine, sequence, &cut);
+	/* Volatile, so that it is computed before the flag is read. */
+	volatile double log_likelihood =
+	    HMM_BY_STATES(chain, engine, sequence, cut_for(engine, sequence->length));
 
-	chain_backward(engine, &cut);
 	return hmm_underflowed() ? NAN : log_likelihood;
 }
 
