@@ -100,6 +100,9 @@ typedef void (*HmmSmoothed)(void *context, int step, const double *probabilities
 extern bool hmm_smooth(HmmEngine *engine, const HmmSequence *sequence, HmmSmoothed smoothed,
                        void *context);
 
+/* hmm_tiny_counts.c: the E-step with no engine. Returns NaN for a sequence that needs one. */
+extern double hmm_tiny_counts(const HmmModel *model, const HmmSequence *sequence, HmmModel *counts);
+
 /* hmm_corpus.c */
 
 /* Distinct sequences in an order of their own, so that sums do not depend on how they came. */

@@ -12,6 +12,7 @@
 #define CONJHMM_HMM_ENGINE_H
 
 #include "math/hmm.h"
+#include "math/simd.h"
 
 #define HMM_BETA_FLOOR 1e-300
 #define HMM_BETA_CEILING 1e280
@@ -157,6 +158,19 @@ extern void hmm_pace(HmmEngine *engine, int steps);
 extern void hmm_forget_underflow(void);
 extern bool hmm_underflowed(void);
 
+/* `product` is `row` times `matrix`. Swapping the strides transposes the matrix. */
+INLINED void
+hmm_multiply(int states, const double *row, const double *matrix, int from_stride, int to_stride,
+             double *product)
+{
+	for (int j = 0; j < states; j++)
+	{
+		product[j] = row[0] * matrix[j * to_stride];
+		for (int i = 1; i < states; i++)
+			product[j] += row[i] * matrix[i * from_stride + j * to_stride];
+	}
+}
+
 /* Rescales state probabilities to sum to 1 again, with exact zeros for impossible states. */
 static inline void
 hmm_tidy_distribution(double *row, int states)
@@ -172,8 +186,15 @@ hmm_tidy_distribution(double *row, int states)
 /* hmm_logspace.c: slow, and right for any sequence. */
 extern const HmmMethod hmm_logspace;
 
-/* hmm_tiny_viterbi.c: needs the logarithms. Returns the best path's log-probability. */
+/* Up to this many states, scalars in registers can beat vectors. */
 #define HMM_TINY_STATES 4
+#define HMM_BY_TINY_STATES(template, states, ...)                                                  \
+	((states) == 1   ? template(1, __VA_ARGS__)                                                    \
+	 : (states) == 2 ? template(2, __VA_ARGS__)                                                    \
+	 : (states) == 3 ? template(3, __VA_ARGS__)                                                    \
+	                 : template(HMM_TINY_STATES, __VA_ARGS__))
+
+/* hmm_tiny_viterbi.c: needs the logarithms. Returns the best path's log-probability. */
 extern double hmm_tiny_viterbi(const HmmEngine *engine, const HmmSequence *sequence, uint8_t *path);
 
 /* hmm_sweep.c: one sequence, segment by segment. The backward sweep follows the forward one. */

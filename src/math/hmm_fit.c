@@ -27,6 +27,23 @@ model_at(const Fit *fit, const double *parameters)
 	return (HmmModel){fit->counts.states, fit->counts.symbols, (double *) parameters};
 }
 
+/* The E-step. */
+static double
+expected_counts(Fit *fit, const HmmModel *model, HmmModel *counts)
+{
+	const HmmCorpus *corpus = fit->corpus;
+	double log_likelihood =
+	    corpus->count == 1 ? hmm_tiny_counts(model, corpus->sequences, counts) : NAN;
+
+	if (!isnan(log_likelihood))
+		return log_likelihood;
+	if (fit->engine)
+		hmm_engine_load(fit->engine, model);
+	else
+		fit->engine = hmm_engine_create(model, corpus->sequences[0].length);
+	return hmm_expected_counts(fit->engine, corpus->sequences, corpus->count, counts);
+}
+
 static void
 raise_to_floor(HmmModel *model)
 {
@@ -50,11 +67,7 @@ baum_welch_step(void *context, const double *current, double *next)
 	Fit *fit = context;
 	HmmModel model = model_at(fit, current);
 	HmmModel counts = next ? model_at(fit, next) : fit->counts;
-
-	hmm_engine_load(fit->engine, &model);
-
-	double log_likelihood =
-	    hmm_expected_counts(fit->engine, fit->corpus->sequences, fit->corpus->count, &counts);
+	double log_likelihood = expected_counts(fit, &model, &counts);
 
 	/* The M-step. A state that was never visited keeps the rows it had. */
 	hmm_normalise(&counts, &model);
@@ -101,8 +114,7 @@ hmm_baum_welch(const HmmCorpus *corpus, const HmmOptions *options, HmmModel *fit
 	const HmmModel *initial = &options->initial;
 	HmmModel trial = hmm_model_zeroed(initial->states, initial->symbols);
 	size_t bytes = sizeof(double) * hmm_size(&trial);
-	Fit fit = {corpus, hmm_engine_create(&trial, corpus->sequences[0].length),
-	           hmm_model_copy(&trial), options->em.accelerate};
+	Fit fit = {corpus, NULL, hmm_model_copy(&trial), options->em.accelerate};
 	EmProblem problem = {hmm_size(&trial), &fit, baum_welch_step, normalise};
 	Random random = random_seeded(options->seed);
 	EmResult best = {-INFINITY, 0, false};
@@ -125,7 +137,8 @@ hmm_baum_welch(const HmmCorpus *corpus, const HmmOptions *options, HmmModel *fit
 	}
 	if (!initial->parameters)
 		hmm_order_states(fitted);
-	hmm_engine_free(fit.engine);
+	if (fit.engine)
+		hmm_engine_free(fit.engine);
 	host_free(fit.counts.parameters);
 	host_free(trial.parameters);
 	return best;

@@ -93,18 +93,13 @@ batch_of(const HmmEngine *engine, const HmmSequence *sequence, const Cut *cut, i
 	return batch;
 }
 
-/* Replaces `row` with row times matrix. Swapping the strides transposes the matrix. */
+/* Replaces `row` with row times matrix. */
 INLINED void
 cross(int states, double *row, const double *matrix, int from_stride, int to_stride)
 {
 	double product[HMM_FEW_STATES];
 
-	for (int j = 0; j < states; j++)
-	{
-		product[j] = row[0] * matrix[j * to_stride];
-		for (int i = 1; i < states; i++)
-			product[j] += row[i] * matrix[i * from_stride + j * to_stride];
-	}
+	hmm_multiply(states, row, matrix, from_stride, to_stride, product);
 	for (int j = 0; j < states; j++)
 		row[j] = product[j];
 }

@@ -87,15 +87,5 @@ viterbi(int states, const HmmEngine *engine, HmmSequence sequence, uint8_t *path
 double
 hmm_tiny_viterbi(const HmmEngine *engine, const HmmSequence *sequence, uint8_t *path)
 {
-	switch (engine->states)
-	{
-		case 1:
-			return viterbi(1, engine, *sequence, path);
-		case 2:
-			return viterbi(2, engine, *sequence, path);
-		case 3:
-			return viterbi(3, engine, *sequence, path);
-		default:
-			return viterbi(TINY, engine, *sequence, path);
-	}
+	return HMM_BY_TINY_STATES(viterbi, engine->states, engine, *sequence, path);
 }

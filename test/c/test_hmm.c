@@ -14,6 +14,7 @@
 static const HmmKernel *kernels[HMM_MAX_KERNELS];
 static int kernel_count;
 static Random generator;
+static int tiny_answers;
 
 /* The worst discrepancy of each kernel since the last report. */
 static double worst[HMM_MAX_KERNELS];
@@ -113,6 +114,15 @@ check(const HmmModel *model, const HmmSequence *sequences, int count)
 			compare(k, counts.parameters, expected.parameters, hmm_size(model));
 		hmm_engine_free(engines[k]);
 	}
+
+	double tiny = count == 1 ? hmm_tiny_counts(model, sequences, &counts) : NAN;
+
+	if (!isnan(tiny))
+	{
+		tiny_answers++;
+		compare(0, &tiny, &total, 1);
+		compare(0, counts.parameters, expected.parameters, hmm_size(model));
+	}
 	free(smoothed);
 	free(counts.parameters);
 	free(expected.parameters);
@@ -188,6 +198,11 @@ test_random_models(void)
 		check_random(1 + round % HMM_FEW_STATES, 1 + below(round % 5 ? 6 : 100), round % 3,
 		             1 + below(MOST_SEQUENCES), 1 + below(150));
 	report("few states, in sequences of uneven length");
+
+	for (int round = 0; round < 600; round++)
+		check_random(1 + round % HMM_TINY_STATES, 1 + below(6), round % 3, 1, 1 + below(140));
+	report("one short sequence");
+	ok(tiny_answers > 300, "most of which need no engine");
 
 	for (int states = 1; states <= HMM_FEW_STATES + 1; states++)
 		for (size_t i = 0; i < sizeof(edges) / sizeof(*edges); i++)
