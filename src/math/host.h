@@ -17,4 +17,12 @@ extern void host_free(void *block);
 /* Cheap. Every loop that can run for over a few milliseconds calls it. */
 extern void host_check_cancel(void);
 
+/* For loops whose steps take nanoseconds: checks at every 1,024th. */
+static inline void
+host_check_cancel_at(size_t step)
+{
+	if (step % 1024 == 1023)
+		host_check_cancel();
+}
+
 #endif

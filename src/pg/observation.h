@@ -44,6 +44,17 @@ require_binomial(double successes, double trials)
 		    errhint("Successes come first, then trials."));
 }
 
+/* For whatever needs the row's likelihood, which would be 0 at every rate. */
+static inline void
+require_possible_count(double count, double exposure)
+{
+	require_amount(count, "count");
+	require_amount(exposure, "exposure");
+	if (unlikely(exposure == 0 && count > 0))
+		reject(errmsg("count (%s) is impossible with an exposure of 0", float_text(count)),
+		       errhint("Leave such rows out, or give them their true exposure."));
+}
+
 static inline void
 require_known_sd(double sd, const char *name)
 {

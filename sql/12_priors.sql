@@ -1,0 +1,51 @@
+-- Empirical Bayes. The aggregates share one state, the distinct units seen.
+
+CREATE FUNCTION _units_combine(internal, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'units_combine' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION _units_combine IS 'Part of the aggregates that fit a prior';
+
+CREATE FUNCTION _units_serialize(internal) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'units_serialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION _units_serialize IS 'Part of the aggregates that fit a prior';
+
+CREATE FUNCTION _units_deserialize(bytea, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'units_deserialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION _units_deserialize IS 'Part of the aggregates that fit a prior';
+
+DO $do$
+DECLARE
+    in_c CONSTANT text := $$LANGUAGE c IMMUTABLE PARALLEL SAFE AS 'MODULE_PATHNAME'$$;
+    agg record;
+    arguments text;
+BEGIN
+    FOR agg IN
+        SELECT * FROM (VALUES
+            ('beta_binomial_prior', 'beta_dist', ARRAY['successes %1$s, trials %1$s']),
+            ('gamma_poisson_prior', 'gamma_dist', ARRAY['count %1$s, exposure %1$s', 'count %1$s']),
+            ('normal_normal_prior', 'normal_dist', ARRAY['estimate %1$s, standard_error %1$s'])
+        ) AS aggregates (name, result, forms)
+    LOOP
+        EXECUTE format($$
+            CREATE FUNCTION _%1$s_final(internal) RETURNS %2$s STRICT %3$s, '%1$s_final';
+            COMMENT ON FUNCTION _%1$s_final IS 'Part of %1$s'
+        $$, agg.name, agg.result, in_c);
+
+        FOR arguments IN
+            SELECT format(form, type)
+            FROM unnest(agg.forms) AS form, unnest(ARRAY['float8', 'numeric']) AS type
+        LOOP
+            EXECUTE format($$
+                CREATE FUNCTION _%1$s_add(internal, %2$s) RETURNS internal %3$s, '%1$s_add';
+                COMMENT ON FUNCTION _%1$s_add(internal, %2$s) IS 'Part of %1$s';
+                CREATE AGGREGATE %1$s(%2$s) (
+                    stype = internal, sspace = 16384, sfunc = _%1$s_add, finalfunc = _%1$s_final,
+                    combinefunc = _units_combine, serialfunc = _units_serialize,
+                    deserialfunc = _units_deserialize, parallel = safe);
+                COMMENT ON AGGREGATE %1$s(%2$s) IS
+                    'The prior under which the units, one a row, are likeliest'
+            $$, agg.name, arguments, in_c);
+        END LOOP;
+    END LOOP;
+END
+$do$;
+
