@@ -1,8 +1,9 @@
 #include "pg/day_reader.h"
 
 #include "utils/date.h"
-#include "utils/lsyscache.h"
 #include "utils/timestamp.h"
+
+#include "pg/number.h"
 
 /*
  * Looking up a time zone costs more than the rest of a row, so offsets are remembered for
@@ -25,11 +26,8 @@ day_reader(FunctionCallInfo fcinfo, int argument)
 
 	if (unlikely(reader->type == InvalidOid))
 	{
-		Oid type = getBaseType(get_fn_expr_argtype(fcinfo->flinfo, argument));
+		Oid type = declared_type(fcinfo, argument);
 
-		if (type != DATEOID && type != TIMESTAMPOID && type != TIMESTAMPTZOID && type != INT8OID)
-			ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-			        errmsg("day must be a date, timestamp, timestamptz or bigint"));
 		if (type == TIMESTAMPTZOID)
 			reader->stretches =
 			    MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, sizeof(ZoneStretch) * STRETCHES);
