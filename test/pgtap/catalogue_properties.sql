@@ -7,7 +7,7 @@ SELECT pg_proc.oid::regprocedure AS signature, pg_proc.*,
        'timestamptz'::regtype = ANY (proargtypes) AS reads_time_zone,
        proname ~ '_sample$' AS draws_at_random,
        prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
-           OR proname ~ '^_btydti_(stored_|may_commit)' AS may_use_tables
+           OR proname ~ '^(_btydti_stored_|_btydti_may_commit|btydti_backtest)' AS may_use_tables
 FROM pg_proc JOIN members ON (classid, objid) = ('pg_proc'::regclass, pg_proc.oid);
 
 CREATE VIEW aggregates AS
