@@ -24,13 +24,10 @@
 /* The mean is scale / (shape - 1), and infinite from shape 1 down. The divisor stops here. */
 #define LEAST_EXCESS_SHAPE 0.1
 
-/* Whole numbers of purchases below this share their beta functions. */
-#define TALLIED_PURCHASES 256
 /* A first climb on about so many customers leaves few steps to take on all of them. */
 #define SAMPLE_SIZE 10000
 #define MAX_ITERATIONS 300
 #define TOLERANCE 1e-13
-#define CANCEL_STRIDE 0x3fff
 
 /* The climb's coordinates. The last is of gamma p / q, which stays put along both ridges. */
 enum
@@ -43,9 +40,9 @@ enum
 
 typedef struct Evidence
 {
-	const Spender *spenders;
+	UnitList spenders;
 	const double *log_totals;
-	size_t count;
+	double customers;
 	size_t stride;
 } Evidence;
 
@@ -70,8 +67,9 @@ add_beta_terms(Slope *slope, double p, double q, double purchases, double custom
 }
 
 static inline void
-add_amount_terms(Slope *slope, double p, double q, double purchases, double log_z)
+add_amount_terms(Slope *slope, double p, double q, const Unit *spender, double log_z)
 {
+	double purchases = spender->x;
 	double smaller = exp(-fabs(log_z)); /* of z and 1/z */
 	double shared = log1p(smaller);
 	double log_above = shared + (log_z > 0 ? log_z : 0);
@@ -79,10 +77,10 @@ add_amount_terms(Slope *slope, double p, double q, double purchases, double log_
 	double above = log_z > 0 ? 1 : smaller;
 	double below = log_z > 0 ? smaller : 1;
 
-	slope->value -= p * purchases * log_below + q * log_above;
-	slope->by_p -= purchases * log_below;
-	slope->by_q -= log_above;
-	slope->by_log_gamma += (q * above - p * purchases * below) / (1 + smaller);
+	slope->value -= spender->copies * (p * purchases * log_below + q * log_above);
+	slope->by_p -= spender->copies * purchases * log_below;
+	slope->by_q -= spender->copies * log_above;
+	slope->by_log_gamma += spender->copies * (q * above - p * purchases * below) / (1 + smaller);
 }
 
 static double
@@ -99,24 +97,26 @@ penalised_likelihood(void *context, const double *at, double *gradient)
 	double p = exp(at[LOG_P]);
 	double q = exp(at[LOG_Q]);
 	double log_gamma = log_gamma_at(at);
-	double tally[TALLIED_PURCHASES] = {0};
+	const UnitList *spenders = &evidence->spenders;
 	Slope slope = {0};
+	double alike = 0;
 
-	for (size_t i = 0; i < evidence->count; i += evidence->stride)
+	host_check_cancel();
+	for (size_t i = 0; i < spenders->count; i += evidence->stride)
 	{
-		double purchases = evidence->spenders[i].purchases;
+		const Unit *spender = &spenders->units[i];
+		size_t next = i + evidence->stride;
 
-		if ((i & CANCEL_STRIDE) == 0)
-			host_check_cancel();
-		if (purchases < TALLIED_PURCHASES && purchases == (int) purchases)
-			tally[(int) purchases]++;
-		else
-			add_beta_terms(&slope, p, q, purchases, 1);
-		add_amount_terms(&slope, p, q, purchases, evidence->log_totals[i] - log_gamma);
+		host_check_cancel_at(i);
+		add_amount_terms(&slope, p, q, spender, evidence->log_totals[i] - log_gamma);
+		/* Customers with the same purchases are adjacent, and share their beta functions. */
+		alike += spender->copies;
+		if (next >= spenders->count || spenders->units[next].x != spender->x)
+		{
+			add_beta_terms(&slope, p, q, spender->x, alike);
+			alike = 0;
+		}
 	}
-	for (int purchases = 1; purchases < TALLIED_PURCHASES; purchases++)
-		if (tally[purchases] > 0)
-			add_beta_terms(&slope, p, q, purchases, tally[purchases]);
 
 	double scale = (double) evidence->stride;
 	double objective = scale * slope.value;
@@ -128,28 +128,31 @@ penalised_likelihood(void *context, const double *at, double *gradient)
 	{
 		double beyond = copysign(fmax(fabs(at[shape]) - WALL, 0), at[shape]);
 
-		objective -= evidence->count * beyond * beyond;
-		gradient[shape] -= 2 * evidence->count * beyond;
+		objective -= evidence->customers * beyond * beyond;
+		gradient[shape] -= 2 * evidence->customers * beyond;
 	}
 	return objective;
 }
 
 GammaGamma
-gamma_gamma_fit(const Spender *spenders, size_t count)
+gamma_gamma_fit(UnitList spenders)
 {
-	double *log_totals = host_alloc(sizeof(double) * count);
-	Evidence evidence = {spenders, log_totals, count, count / SAMPLE_SIZE};
-	double start[COORDINATES] = {[LOG_P] = 1, [LOG_Q] = 1};
+	double *log_totals = host_alloc(sizeof(double) * spenders.count);
+	Evidence evidence = {spenders, log_totals, 0, spenders.count / SAMPLE_SIZE};
+	double log_amounts = 0;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < spenders.count; i++)
 	{
-		if ((i & CANCEL_STRIDE) == 0)
-			host_check_cancel();
-		log_totals[i] = log(spenders[i].purchases * spenders[i].mean_amount);
-		start[LOG_TYPICAL] += log(spenders[i].mean_amount) / count;
+		const Unit *spender = &spenders.units[i];
+
+		host_check_cancel_at(i);
+		log_totals[i] = log(spender->x * spender->y);
+		log_amounts += spender->copies * log(spender->y);
+		evidence.customers += spender->copies;
 	}
 
-	Ascent ascent = ascent_start(COORDINATES, start, count);
+	double start[] = {[LOG_P] = 1, [LOG_Q] = 1, [LOG_TYPICAL] = log_amounts / evidence.customers};
+	Ascent ascent = ascent_start(COORDINATES, start, evidence.customers);
 
 	if (evidence.stride > 1)
 		ascent_climb(&ascent, penalised_likelihood, &evidence, MAX_ITERATIONS / 2, TOLERANCE);

@@ -5,7 +5,7 @@
 #ifndef CONJHMM_GAMMA_GAMMA_H
 #define CONJHMM_GAMMA_GAMMA_H
 
-#include <stddef.h>
+#include "math/units.h"
 
 typedef struct GammaGamma
 {
@@ -20,8 +20,8 @@ typedef struct Spender
 	double mean_amount;
 } Spender;
 
-/* Maximum marginal likelihood, over at least one spender. Both their fields must be above 0. */
-extern GammaGamma gamma_gamma_fit(const Spender *spenders, size_t count);
+/* Maximum marginal likelihood. A unit is (purchases, mean amount), both above 0. */
+extern GammaGamma gamma_gamma_fit(UnitList spenders);
 
 /* The expected amount of the customer's next purchase. */
 extern double gamma_gamma_expect(const GammaGamma *prior, Spender spender);

@@ -11,7 +11,6 @@
 #define FEW_DAYS 48
 /* A bitmap sorts faster than comparisons do while it has at most so many words for each day. */
 #define BITMAP_WORDS_A_DAY 4
-#define CANCEL_STRIDE 0xffff
 
 static HistoryBuilder *
 allocate(HistoryBuilder *moved, size_t days)
@@ -48,14 +47,12 @@ sort_by_bitmap(uint32_t *offsets, uint32_t count, size_t words)
 
 	for (uint32_t i = 0; i < count; i++)
 	{
-		if ((i & CANCEL_STRIDE) == CANCEL_STRIDE)
-			host_check_cancel();
+		host_check_cancel_at(i);
 		bitmap[offsets[i] / 64] |= UINT64_C(1) << (offsets[i] % 64);
 	}
 	for (size_t word = 0; word < words; word++)
 	{
-		if ((word & CANCEL_STRIDE) == CANCEL_STRIDE)
-			host_check_cancel();
+		host_check_cancel_at(word);
 		for (uint64_t bits = bitmap[word]; bits != 0; bits &= bits - 1)
 			offsets[kept++] = 64 * word + __builtin_ctzll(bits);
 	}
@@ -78,8 +75,7 @@ sort_by_insertion(uint32_t *offsets, uint32_t count)
 			uint32_t offset = offsets[i];
 			uint32_t hole = i;
 
-			if ((i & CANCEL_STRIDE) == CANCEL_STRIDE)
-				host_check_cancel();
+			host_check_cancel_at(i);
 			for (; hole >= stride && offsets[hole - stride] > offset; hole -= stride)
 				offsets[hole] = offsets[hole - stride];
 			offsets[hole] = offset;

@@ -8,7 +8,6 @@
 /* Room for two pools at the limit, half full. */
 #define MOST_BITS 20
 #define MOST_PERIODS 0x1p62
-#define CANCEL_STRIDE 0xffff
 
 static inline PoolSlot *
 slots_of(const SilencePool *pool)
@@ -90,8 +89,7 @@ silence_pool_add(SilencePool *pool, const History *history)
 	{
 		if (!count_key(pool, key_of(silence_next(&reader)), 1))
 			return false;
-		if ((i & CANCEL_STRIDE) == CANCEL_STRIDE)
-			host_check_cancel();
+		host_check_cancel_at(i);
 	}
 	return true;
 }

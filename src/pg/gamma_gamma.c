@@ -1,21 +1,13 @@
 /* gamma_gamma_prior and gamma_gamma_mean. */
-#include "pg/call.h"
+#include "pg/unit_state.h"
 
 #include "math/gamma_gamma.h"
 
 #define MODEL_FIELDS 3
-#define MAX_SPENDERS 50000000
 
 /* Within these, no product of the model's overflows or vanishes. */
 #define LEAST_VALUE 1e-50
 #define MOST_VALUE 1e50
-
-typedef struct Spenders
-{
-	size_t count;
-	size_t capacity;
-	Spender *rows;
-} Spenders;
 
 static double
 require_moderate(double value, const char *name)
@@ -82,34 +74,13 @@ SQL_FUNCTION(gamma_gamma_mean)
 
 SQL_FUNCTION(gamma_gamma_prior_add)
 {
-	Spenders *spenders = PG_ARGISNULL(0) ? NULL : (Spenders *) PG_GETARG_POINTER(0);
 	Spender spender = spender_arguments(fcinfo);
 
-	if (spenders == NULL)
-	{
-		spenders = MemoryContextAllocZero(aggregate_context(fcinfo), sizeof(Spenders));
-		spenders->rows = MemoryContextAlloc(aggregate_context(fcinfo), 0);
-	}
-	if (spender.purchases == 0)
-		PG_RETURN_POINTER(spenders);
-	if (spenders->count == MAX_SPENDERS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("gamma_gamma_prior takes at most %d customers", MAX_SPENDERS),
-		        errhint("Fit a sample of them."));
-	if (spenders->count == spenders->capacity)
-	{
-		spenders->capacity = Min(Max(2 * spenders->capacity, 4), MAX_SPENDERS);
-		spenders->rows = repalloc(spenders->rows, sizeof(Spender) * spenders->capacity);
-	}
-	spenders->rows[spenders->count++] = spender;
-	PG_RETURN_POINTER(spenders);
+	return spender.purchases > 0 ? unit_state_add(fcinfo, spender.purchases, spender.mean_amount)
+	                             : unit_state_skip(fcinfo);
 }
 
 SQL_FUNCTION(gamma_gamma_prior_final)
 {
-	const Spenders *spenders = (Spenders *) PG_GETARG_POINTER(0);
-
-	if (spenders->count == 0)
-		PG_RETURN_NULL();
-	return model_result(fcinfo, gamma_gamma_fit(spenders->rows, spenders->count));
+	return model_result(fcinfo, gamma_gamma_fit(unit_state_sorted(fcinfo)));
 }

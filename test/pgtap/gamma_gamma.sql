@@ -34,13 +34,20 @@ FROM fitted, generate_series(-1, 1) AS a, generate_series(-1, 1) AS b, generate_
 WHERE (a, b, c) <> (0, 0, 0) GROUP BY prior;
 
 SELECT ok(abs(scaled.p / (prior).p - 1) < 1e-4 AND abs(scaled.gamma / unit / (prior).gamma - 1) < 1e-4,
-          'neither row order nor a currency unit of ' || unit || ' matters')
+          'a currency unit of ' || unit || ' only scales gamma')
 FROM fitted, unnest('{1e-30,1e30}'::float8[]) AS unit,
-     LATERAL (SELECT (gamma_gamma_prior(purchases, mean_amount * unit ORDER BY mean_amount)).*
+     LATERAL (SELECT (gamma_gamma_prior(purchases, mean_amount * unit)).*
               FROM spenders) AS scaled;
 SELECT is(gamma_gamma_prior(purchases, mean_amount), (TABLE fitted), 'rows without data are skipped')
 FROM (SELECT purchases, mean_amount FROM spenders
       UNION ALL VALUES (0, NULL::float8), (0, 0), (NULL, 5), (2, NULL)) AS dirty;
+SELECT is(gamma_gamma_prior(purchases, mean_amount ORDER BY random()), (TABLE fitted),
+          'row order changes no digit')
+FROM spenders;
+SELECT cmp_ok(abs((gamma_gamma_prior(purchases, mean_amount)).q /
+                  (gamma_gamma_prior(purchases, mean_amount + copy * 1e-9)).q - 1),
+              '<', 1e-4::float8, 'equal customers each count')
+FROM spenders, generate_series(1, CASE WHEN mean_amount > 30 THEN 3 ELSE 1 END) AS copy;
 SELECT is(gamma_gamma_prior(0, NULL), NULL, 'no data, no prior');
 
 SELECT cmp_ok(abs(gamma_gamma_mean(gamma_gamma_model(6, 4, 15), purchases, mean_amount) - expected),
