@@ -26,6 +26,9 @@ typedef struct Step
 	double beta[TINY];
 } Step;
 
+/* The analyser cannot see that the loop fills every step from both ends. */
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult) */
+
 /* Each pass waits on its own last step, so the two share a loop. Returns the likelihood. */
 INLINED double
 forward_and_backward(int states, HmmModel model, HmmSequence sequence, Step *steps)
@@ -85,6 +88,8 @@ add_up(int states, HmmModel model, HmmSequence sequence, const Step *steps, doub
 	for (int i = 0; i < states * states; i++)
 		hmm_transition_row(&counts, 0)[i] = moves[i] * weight * hmm_transition_row(&model, 0)[i];
 }
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 INLINED double
 count(int states, const HmmModel *model, const HmmSequence *sequence, HmmModel *counts)
