@@ -35,23 +35,28 @@ CREATE FUNCTION from_state(f functions, parts text, state text) RETURNS text LAN
     FROM pg_aggregate WHERE aggfnoid = f.signature
 $$;
 
+-- Overloads that share their C code share their states.
 CREATE TABLE states AS
-SELECT functions AS f, aggtransfn, aggcombinefn, aggtranstype::regtype AS type, state, forged,
-       coalesce(', FINALFUNC = ' || nullif(aggfinalfn, 0)::regproc, '') AS final
-FROM functions JOIN pg_aggregate ON aggfnoid = signature AND aggtranstype <> 'internal'::regtype,
-     attempt(from_state(functions, 'SFUNC = ' || aggtransfn, agginitval)) AS _ (state),
-     forgeries(aggtranstype, state) AS forged;
+SELECT *
+FROM (SELECT DISTINCT ON (prosrc, aggfinalfn) functions AS f, aggtransfn, aggcombinefn, agginitval,
+             aggtranstype::regtype AS type,
+             coalesce(', FINALFUNC = ' || nullif(aggfinalfn, 0)::regproc, '') AS final
+      FROM functions JOIN pg_aggregate ON aggfnoid = signature JOIN pg_proc ON oid = aggtransfn
+      WHERE aggtranstype <> 'internal'::regtype
+      ORDER BY prosrc, aggfinalfn, pronargs DESC, signature::text) aggregates,
+     LATERAL (SELECT result AS state
+              FROM attempt(from_state(f, 'SFUNC = ' || aggtransfn, agginitval))) sample,
+     forgeries(type, state) AS forged;
 
 INSERT INTO calls
 SELECT (f).signature, from_state(f, 'SFUNC = ' || aggtransfn || final, forged) FROM states
 UNION
-SELECT min((f).signature::oid), format($$
+SELECT (f).signature, format($$
     CREATE AGGREGATE catalogue.merged(%1$s) (STYPE = %1$s, SFUNC = %2$s %3$s);
-    SELECT catalogue.merged(state)::text FROM unnest(%4$L::text[]) AS _ (literal),
-        CAST(literal AS %1$s) AS state$$, type, aggcombinefn, final, pair)
-FROM (SELECT DISTINCT ON (aggcombinefn, final, forged) * FROM states WHERE aggcombinefn <> 0) _,
-     LATERAL (VALUES (ARRAY[state, forged]), (ARRAY[forged, state]), (ARRAY[forged])) AS pairs (pair)
-GROUP BY 2;
+    SELECT catalogue.merged(literal::%1$s)::text FROM unnest(%4$L::text[]) AS literal$$,
+    type, aggcombinefn, final, merged)
+FROM states, LATERAL (VALUES (ARRAY[state, forged]), (ARRAY[forged, state]), (ARRAY[forged])) _ (merged)
+WHERE aggcombinefn <> 0;
 
 CREATE TABLE outcomes (signature regprocedure, statement text, result text, code text, message text);
 CREATE PROCEDURE run(signature regprocedure, statement text) LANGUAGE sql AS $$
@@ -63,7 +68,7 @@ $$;
 \o /dev/null
 SET statement_timeout = '60s';
 SELECT format('CALL run(%s, %L)', signature::oid, statement) FROM calls WHERE NOT :asks_for_much \gexec
-SELECT format('SET statement_timeout = 200'),
+SELECT 'SET statement_timeout = 200',
        format('CALL run(%s, %L)', signature::oid, statement),
        'RESET statement_timeout'
 FROM calls WHERE :asks_for_much \gexec
@@ -79,11 +84,14 @@ WHERE code ~ '^(XX|P0001|P0004|53|58|42601|42883|42725|42846)'
    OR result ~ 'NaN' AND statement !~ 'NaN|CREATE AGGREGATE';
 
 SET search_path = public, catalogue;
-SELECT plan(6);
+SELECT plan(7);
 SELECT is_empty($$SELECT signature FROM functions WHERE result IS NULL AND name !~ '^_'
                   AND name <> 'btydti_schedule'$$,
                 'each public function has a call that succeeds, from which the others depart');
 SELECT is_empty('SELECT DISTINCT (f).signature FROM states WHERE state IS NULL', 'each state has a sample');
+SELECT set_has($$SELECT signature FROM outcomes WHERE statement ~ 'merged' AND result IS NOT NULL$$,
+               'SELECT (f).signature FROM states WHERE aggcombinefn <> 0',
+               'and can be merged from its text, as Citus does');
 SELECT ok(count(result) > 0 AND count(code) > 0, format('%s calls were answered and %s refused',
                                                         count(result), count(code))) FROM outcomes;
 SELECT is_empty($$SELECT * FROM faults WHERE kind = 'error'$$, 'no error is an internal one');
