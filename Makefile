@@ -19,10 +19,9 @@ PG_CPPFLAGS = -Isrc -DMATHLIB_STANDALONE '-DPGDLLEXPORT=__attribute__((visibilit
 PG_CFLAGS = -std=gnu11 -MMD -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-fno-trapping-math -fopenmp-simd -Wno-declaration-after-statement
 # Static and hidden, because PostgreSQL 18 exports a dgamma and a dexp of its own.
-# Its warnings go to src/math/rmath_output.c.
-RMATH_LIBS = -l:libRmath.a -Wl,--exclude-libs,ALL -lm \
-	-Wl,--wrap=stderr,--wrap=__printf_chk,--wrap=__fprintf_chk
-SHLIB_LINK = $(RMATH_LIBS)
+RMATH_LIBS = -l:libRmath.a -Wl,--exclude-libs,ALL -lm
+# In the server, its warnings go to src/math/rmath_output.c.
+SHLIB_LINK = $(RMATH_LIBS) -Wl,--wrap=stderr,--wrap=__printf_chk,--wrap=__fprintf_chk
 # Nothing here gains from JIT inlining, and bitcode would need the server's own clang.
 override with_llvm = no
 
