@@ -1,5 +1,5 @@
 \set first random(1, 2900)
-SELECT variant, credible_interval(beta_binomial_posterior(conversions, visits))
+SELECT variant, beta_binomial_posterior(conversions, visits)
 FROM traffic GROUP BY variant;
 SELECT customer, btydti_fit(purchased ORDER BY day) FROM events WHERE customer % 10 = :first % 10
 GROUP BY customer;
