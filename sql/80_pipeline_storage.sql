@@ -77,7 +77,7 @@ GRANT SELECT ON _btydti_pipeline_tables TO PUBLIC;
 
 -- Even a superuser acts on its own pipelines only: a refit runs whatever the source's owner wrote.
 CREATE FUNCTION _btydti_own_pipeline(name text) RETURNS _btydti_pipeline_tables
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     pipeline @extschema@._btydti_pipeline_tables;
 BEGIN

@@ -116,12 +116,14 @@ DECLARE
     fault record;
 BEGIN
     SELECT * INTO fault FROM (VALUES
-        ('horizon', settings.horizon::text, settings.horizon >= 1, 'at least 1'),
+        ('horizon', settings.horizon::text,
+         settings.horizon BETWEEN 1 AND 1e9, 'between 1 and 1000000000'),
         ('annual_discount', settings.annual_discount::text,
          settings.annual_discount >= 0 AND settings.annual_discount < 'Infinity',
          'finite and at least 0'),
         ('clv_horizon', settings.clv_horizon::text,
-         coalesce(settings.clv_horizon >= 1, true), 'at least 1, or NULL for ever'),
+         coalesce(settings.clv_horizon BETWEEN 1 AND 1e9, true),
+         'between 1 and 1000000000, or NULL for ever'),
         ('periods_per_year', settings.periods_per_year::text,
          settings.periods_per_year > 0 AND settings.periods_per_year < 'Infinity',
          'finite and above 0'),

@@ -126,6 +126,14 @@ BEGIN
     INTO fit FROM pg_temp._btydti_customers
     WHERE sampled_hashes >= hashes
        OR hash_record_extended(ROW(customer), 0) & (hashes - 1) < sampled_hashes;
+    IF (fit.model).customers IS NULL THEN
+        RAISE no_data_found USING MESSAGE = 'every customer''s first purchase is on the as_of day',
+            HINT = 'Refit as of a later day.';
+    ELSIF (fit.spend).p IS NULL AND settings.amount_column IS NOT NULL THEN
+        RAISE no_data_found USING
+            MESSAGE = format('column %I has no amount for any purchase', settings.amount_column),
+            HINT = 'For scores without clv, register with no amount_column.';
+    END IF;
     run.model := fit.model;
     run.spend := fit.spend;
     run.customers_fitted := fit.customers;

@@ -107,6 +107,12 @@ SELECT results_eq(
 SELECT is_empty($$SELECT * FROM numbers('unpriced_scores') WHERE (value BETWEEN 0 AND 1e9) IS NOT TRUE$$,
                 'no score is NULL or NaN, even with an order in the year 1');
 
+SELECT throws_ok(format('SELECT refit_of(%L, %L)', 'unfit', query), 'P0002', NULL,
+                 'no scores are made from ' || what)
+FROM (VALUES ('SELECT customer, ordered_at, NULL::numeric FROM orders', 'unknown amounts alone'),
+             ($$SELECT customer, date '2026-09-30', amount FROM orders$$, 'first purchases alone')
+) AS sources (query, what);
+
 SELECT refit_of(name, 'TABLE orders ORDER BY ' || ordering, settings => ', max_fit_customers => 150')
 FROM (VALUES ('sample', '1'), ('shuffled', 'amount')) AS source (name, ordering) \g /dev/null
 SELECT ok(customers_fitted BETWEEN 120 AND 180 AND (model).customers = customers_fitted,
