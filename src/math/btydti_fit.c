@@ -10,9 +10,7 @@
 #define MAX_STARTS 8
 
 #define FIRST_LAP 12
-/* A start stays in the race while it is within so many laps of the leader, at its own pace. */
-#define LAPS_TO_CATCH_UP 2
-/* Or within this much log-likelihood: one that is near a saddle is slow at first, and then fast. */
+/* A start this close in log-likelihood may be near a saddle: slow at first, and then fast. */
 #define CLOSE_BEHIND 2
 
 /* The EM driver sees a model as the probability of each BtydtiEvent. */
@@ -169,11 +167,11 @@ run_lap(Runner *runner, const EmProblem *problem, EmOptions options, int64_t ite
 	runner->gain = runner->result.objective - before.objective;
 }
 
+/* Whether another lap like its last would still leave it well behind. */
 static bool
 is_beaten(const Runner *runner, const Runner *leader)
 {
-	return leader->result.objective - runner->result.objective >
-	       LAPS_TO_CATCH_UP * runner->gain + CLOSE_BEHIND;
+	return leader->result.objective - runner->result.objective > runner->gain + CLOSE_BEHIND;
 }
 
 /*

@@ -88,9 +88,9 @@ silence_next(SilenceReader *reader)
 static inline int32_t
 most_different_gaps(const History *history)
 {
-	int32_t most = (int32_t) sqrt(2.0 * history->periods);
-
-	return history->purchases < most ? history->purchases : most;
+	if ((int64_t) history->purchases * history->purchases <= 2 * (int64_t) history->periods)
+		return history->purchases;
+	return (int32_t) sqrt(2.0 * history->periods);
 }
 
 static inline size_t
