@@ -13,7 +13,8 @@ BASELINE = (
 )
 STEPS = {
     "histories": """CREATE TABLE histories AS
-        SELECT customer, btydti_history(day, date '2026-12-31') AS history FROM orders GROUP BY 1""",
+        SELECT customer, btydti_history(day, date '2026-12-31') AS history
+        FROM orders GROUP BY 1""",
     "population": """CREATE TABLE model AS
         SELECT btydti_fit_population(history) AS population FROM histories""",
     "scores": """CREATE TABLE scores AS
@@ -42,7 +43,8 @@ def simulate_orders(rate: float, sleep: float, death: float, wake: float) -> Non
     sql("DROP TABLE IF EXISTS orders; CREATE TEMP TABLE drawn (customer integer, day integer)")
     copy_in("drawn", "\n".join(f"{c},{d}" for c, d in np.concatenate(orders).tolist()))
     sql("""CREATE TABLE orders AS
-           SELECT customer, date '2025-01-01' + day AS day FROM drawn ORDER BY 2; DROP TABLE drawn""")
+           SELECT customer, date '2025-01-01' + day AS day FROM drawn ORDER BY 2;
+           DROP TABLE drawn""")
     sql("VACUUM ANALYZE orders")
     sql("CHECKPOINT")
 
