@@ -34,7 +34,7 @@ SQL_FUNCTION(btydti_population_summary)
 	    {"death_share", summary.death_share, "share of first spells alive that end in death"},
 	    {"starts_alive", summary.starts_alive, "share of customers alive in their first period"},
 	    {"dormancy_weight", summary.dormancy_weight,
-	     "support for dormancy: 0 is none, 1 is plain, between is undecided"},
+	     "evidence of dormancy in this window: 0 is none, 1 is plain"},
 	    {"share_alive", DatumGetFloat8(fields[POPULATION_P_ALIVE]), "alive in their last period"},
 	    {"share_dormant", DatumGetFloat8(fields[POPULATION_P_DORMANT]),
 	     "dormant in their last period"},
