@@ -3,15 +3,14 @@
 DO $do$
 DECLARE
     in_c CONSTANT text := $$LANGUAGE c IMMUTABLE PARALLEL SAFE AS 'MODULE_PATHNAME'$$;
-    direct CONSTANT jsonb := '{"number": ["integer", "bigint", "float8", "numeric"],
-                               "flag": ["boolean", "integer", "float8"]}';
     agg record;
     arguments text;
     part text;
 BEGIN
     FOR agg IN
-        SELECT model || '_posterior' AS name, dist AS result, *,
-               'Posterior of ' || subject AS description
+        SELECT model || suffix AS name, coalesce(scalar, dist) AS result, dist, forms, direct,
+               heading || subject AS description,
+               scalar IS NULL OR model = 'beta_binomial' AS has_default_prior
         FROM (VALUES
             ('beta_binomial', 'beta_dist', 'a probability, from successes in trials',
              '{{successes, number, trials, number}, {success, flag, NULL, NULL}}'::text[]),
@@ -24,6 +23,13 @@ BEGIN
             ('normal_inverse_gamma', 'normal_inverse_gamma_dist',
              'a mean and a variance, from measurements', '{{x, number, NULL, NULL}}')
         ) AS models (model, dist, subject, forms)
+        CROSS JOIN (VALUES
+            ('_posterior', NULL, 'Posterior of ',
+             jsonb '{"number": ["integer", "bigint", "float8", "numeric"],
+                     "flag": ["boolean", "integer", "float8"]}'),
+            ('_log_marginal', 'float8', 'Log marginal likelihood in the model of ',
+             '{"number": ["float8"], "flag": ["boolean", "float8"]}')
+        ) AS kinds (suffix, scalar, heading, direct)
     LOOP
         EXECUTE format($$
             CREATE FUNCTION _%1$s_combine(bytea, bytea) RETURNS bytea STRICT %2$s, '%1$s_combine';
@@ -36,10 +42,10 @@ BEGIN
             SELECT concat_ws(', ', agg.forms[form][1] || ' ' || first_type,
                              agg.forms[form][3] || ' ' || second_type, prior)
             FROM generate_subscripts(agg.forms, 1) AS form
-            CROSS JOIN jsonb_array_elements_text(direct -> agg.forms[form][2]) AS first_type
-            LEFT JOIN jsonb_array_elements_text(direct -> agg.forms[form][4]) AS second_type ON true
+            CROSS JOIN jsonb_array_elements_text(agg.direct -> agg.forms[form][2]) AS first_type
+            LEFT JOIN jsonb_array_elements_text(agg.direct -> agg.forms[form][4]) AS second_type ON true
             CROSS JOIN (
-                SELECT NULL
+                SELECT NULL WHERE agg.has_default_prior
                 UNION ALL SELECT 'prior ' || agg.dist
                 UNION ALL SELECT string_agg(format('prior_%s float8', attname), ', ' ORDER BY attnum)
                 FROM pg_attribute WHERE attrelid = agg.dist::regclass

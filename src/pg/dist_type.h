@@ -6,6 +6,8 @@
 
 #include "access/htup_details.h"
 
+#include "math/distribution.h"
+
 #define MAX_DIST_FIELDS 4
 
 /* Refuses a bad value, as require_positive does. */
@@ -20,6 +22,7 @@ typedef struct DistType
 		const char *name;
 		FieldCheck *check;
 	} fields[MAX_DIST_FIELDS];
+	Distribution (*distribution)(const double *fields);
 } DistType;
 
 extern const DistType beta_type;
@@ -31,6 +34,10 @@ extern const DistType normal_inverse_gamma_type;
 extern FieldCheck require_shape;
 
 extern void dist_check(const DistType *type, const double *fields);
+
+/* Reads and validates a value of the type that the function declares for its first argument. */
+extern const DistType *dist_read(FunctionCallInfo fcinfo, Datum composite, double *fields);
+extern Distribution dist_value(FunctionCallInfo fcinfo, Datum composite);
 
 /* Validates, and packs as the function's result. */
 extern Datum dist_result(FunctionCallInfo fcinfo, const DistType *type, const double *fields);

@@ -89,6 +89,14 @@ posterior_combine(FunctionCallInfo fcinfo, const Model *model)
 	PG_RETURN_POINTER(state);
 }
 
+static void
+refuse_overflow(void)
+{
+	ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+	        errmsg("the sums of the data overflow float8"),
+	        errhint("Measure the data in larger units."));
+}
+
 Datum
 posterior_final(FunctionCallInfo fcinfo, const Model *model)
 {
@@ -98,10 +106,17 @@ posterior_final(FunctionCallInfo fcinfo, const Model *model)
 
 	for (int i = 0; i < model->terms; i++)
 		if (!isfinite(sum_value(sums[i])))
-			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-			        errmsg("the sums of the data overflow float8"),
-			        errhint("Measure the data in larger units."));
+			refuse_overflow();
 	if (!model->update(state->values, sums, posterior))
 		PG_RETURN_NULL();
-	return dist_result(fcinfo, model->prior_type, posterior);
+	if (model->evidence == NULL)
+		return dist_result(fcinfo, model->prior_type, posterior);
+	dist_check(model->prior_type, state->values);
+	dist_check(model->prior_type, posterior);
+
+	double evidence = model->evidence(state->values, sums);
+
+	if (isnan(evidence))
+		refuse_overflow();
+	PG_RETURN_FLOAT8(evidence);
 }

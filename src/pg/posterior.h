@@ -9,7 +9,7 @@
 #include "pg/dist_type.h"
 #include "pg/number.h"
 
-#include "math/conjugate.h"
+#include "math/evidence.h"
 #include "math/simd.h"
 
 #define MAX_COLUMNS 2
@@ -28,6 +28,7 @@ typedef struct Model
 	int terms;
 	RowReader *read_row;
 	ConjugateUpdate *update;
+	Evidence *evidence; /* if set, the result is this and not the posterior */
 } Model;
 
 /* A bytea, which Citus can ship as text without rounding. */

@@ -1,4 +1,4 @@
-/* Each conjugate model's rows, default prior and update. */
+/* Each conjugate model's rows, default prior, update and evidence. */
 #include "pg/observation.h"
 #include "pg/posterior.h"
 
@@ -24,6 +24,25 @@ static const Model beta_binomial_posterior = {
 MODEL_FUNCTIONS(beta_binomial_posterior)
 
 INLINED void
+read_binomial_evidence(double successes, double trials, int columns, double *terms)
+{
+	read_binomial(successes, trials, columns, terms);
+	terms[BINOMIAL_TERMS] = binomial_constant(successes, trials);
+}
+
+static const Model beta_binomial_log_marginal = {
+    .tag = 'B',
+    .prior_type = &beta_type,
+    .fields = 2,
+    .default_prior = {1, 1},
+    .terms = BINOMIAL_TERMS + 1,
+    .read_row = read_binomial_evidence,
+    .update = binomial_update,
+    .evidence = binomial_evidence,
+};
+MODEL_FUNCTIONS(beta_binomial_log_marginal)
+
+INLINED void
 read_poisson(double count, double exposure, int columns, double *terms)
 {
 	require_amount(count, "count");
@@ -41,6 +60,25 @@ static const Model gamma_poisson_posterior = {
     .update = poisson_update,
 };
 MODEL_FUNCTIONS(gamma_poisson_posterior)
+
+INLINED void
+read_poisson_evidence(double count, double exposure, int columns, double *terms)
+{
+	require_possible_count(count, exposure);
+	poisson_terms(count, exposure, terms);
+	terms[POISSON_TERMS] = poisson_constant(count, exposure);
+}
+
+static const Model gamma_poisson_log_marginal = {
+    .tag = 'P',
+    .prior_type = &gamma_type,
+    .fields = 2,
+    .terms = POISSON_TERMS + 1,
+    .read_row = read_poisson_evidence,
+    .update = poisson_update,
+    .evidence = poisson_evidence,
+};
+MODEL_FUNCTIONS(gamma_poisson_log_marginal)
 
 INLINED void
 read_duration(double duration, double observed, int columns, double *terms)
@@ -62,6 +100,24 @@ static const Model gamma_exponential_posterior = {
 MODEL_FUNCTIONS(gamma_exponential_posterior)
 
 INLINED void
+read_duration_evidence(double duration, double observed, int columns, double *terms)
+{
+	read_duration(duration, observed, columns, terms);
+	terms[POISSON_TERMS] = 0;
+}
+
+static const Model gamma_exponential_log_marginal = {
+    .tag = 'E',
+    .prior_type = &gamma_type,
+    .fields = 2,
+    .terms = POISSON_TERMS + 1,
+    .read_row = read_duration_evidence,
+    .update = poisson_update,
+    .evidence = poisson_evidence,
+};
+MODEL_FUNCTIONS(gamma_exponential_log_marginal)
+
+INLINED void
 read_normal(double x, double known_sd, int columns, double *terms)
 {
 	require_measurement(x, "x");
@@ -81,6 +137,24 @@ static const Model normal_normal_posterior = {
 MODEL_FUNCTIONS(normal_normal_posterior)
 
 INLINED void
+read_normal_evidence(double x, double known_sd, int columns, double *terms)
+{
+	read_normal(x, known_sd, columns, terms);
+	normal_evidence_terms(x, known_sd, terms);
+}
+
+static const Model normal_normal_log_marginal = {
+    .tag = 'N',
+    .prior_type = &normal_type,
+    .fields = 2,
+    .terms = NORMAL_EVIDENCE_TERMS,
+    .read_row = read_normal_evidence,
+    .update = normal_update,
+    .evidence = normal_evidence,
+};
+MODEL_FUNCTIONS(normal_normal_log_marginal)
+
+INLINED void
 read_sample(double x, double unused, int columns, double *terms)
 {
 	require_measurement(x, "x");
@@ -98,3 +172,14 @@ static const Model normal_inverse_gamma_posterior = {
     .update = sample_update,
 };
 MODEL_FUNCTIONS(normal_inverse_gamma_posterior)
+
+static const Model normal_inverse_gamma_log_marginal = {
+    .tag = 'S',
+    .prior_type = &normal_inverse_gamma_type,
+    .fields = 4,
+    .terms = SAMPLE_TERMS,
+    .read_row = read_sample,
+    .update = sample_update,
+    .evidence = sample_evidence,
+};
+MODEL_FUNCTIONS(normal_inverse_gamma_log_marginal)
