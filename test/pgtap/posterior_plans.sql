@@ -1,4 +1,4 @@
--- Every plan shape gives the posteriors of a plain serial scan, bit for bit.
+-- Every plan shape gives the posteriors and fitted priors of a plain serial scan, bit for bit.
 BEGIN;
 SELECT plan(12);
 SELECT setseed(0.2);
@@ -18,7 +18,11 @@ CREATE FUNCTION calls(suffix text DEFAULT '') RETURNS text LANGUAGE sql AS $$
     FROM unnest(ARRAY['beta_binomial_posterior(x, n, 2, 3)', 'beta_binomial_posterior(x > 4)',
                       'gamma_poisson_posterior(x, n)', 'gamma_exponential_posterior(n, x > 4, 1, 2)',
                       'normal_normal_posterior(x, n, normal_dist(1, 2))',
-                      'normal_inverse_gamma_posterior(x)']) AS call
+                      'normal_inverse_gamma_posterior(x)', 'normal_normal_log_marginal(x, n, 1, 2)',
+                      'dirichlet_categorical_posterior(x::int, n)',
+                      'dirichlet_categorical_posterior((x > 4)::text, dirichlet_dist(''{a}'', ''{2}''))',
+                      'beta_binomial_prior(x::int, 9)', 'gamma_poisson_prior(x, n)',
+                      'normal_normal_prior(x, n / 9)']) AS call
 $$;
 CREATE FUNCTION plan_of(query text) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE result text;
