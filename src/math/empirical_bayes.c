@@ -4,11 +4,12 @@
  */
 #include "math/empirical_bayes.h"
 
-#include <Rmath.h>
+#include <math.h>
 #include <stdbool.h>
 
 #include "math/host.h"
 #include "math/newton.h"
+#include "math/rising.h"
 
 /* How far, in logs, a climb may go past the profiled range. */
 #define MARGIN 14.0
@@ -27,7 +28,7 @@ pooling_shape(double largest_count)
 typedef struct Totals
 {
 	double x, y;
-	double largest_x, largest_y, least_y;
+	double largest_x, least_y;
 } Totals;
 
 static Totals
@@ -41,83 +42,9 @@ totals_of(UnitList list)
 
 		host_check_cancel_at(i);
 		totals = (Totals){totals.x + unit.copies * unit.x, totals.y + unit.copies * unit.y,
-		                  fmax(totals.largest_x, unit.x), fmax(totals.largest_y, unit.y),
-		                  fmin(totals.least_y, unit.y)};
+		                  fmax(totals.largest_x, unit.x), fmin(totals.least_y, unit.y)};
 	}
 	return totals;
-}
-
-/* How often each value above 0 of x_factor x + y_factor y occurs. */
-static UnitList
-histogram(UnitList list, double x_factor, double y_factor)
-{
-	UnitTable table = unit_table_create();
-
-	for (size_t i = 0; i < list.count; i++)
-	{
-		double value = x_factor * list.units[i].x + y_factor * list.units[i].y;
-
-		host_check_cancel_at(i);
-		if (value > 0)
-			unit_table_add(&table, (Unit){value, 0, list.units[i].copies});
-	}
-	list = unit_table_sorted(&table);
-	host_free(table.slots);
-	return list;
-}
-
-/* Σ log(Γ(a + k) / (Γ(a) k!)) over a histogram of k, and its derivatives in log a. */
-typedef struct Rising
-{
-	double value, magnitude, first, second;
-} Rising;
-
-/* ψ(a) − log a and ψ'(a) − 1/a, less their leading terms, for a of 16 or more. */
-static double
-digamma_tail(double a)
-{
-	double r = 1 / (a * a);
-
-	return r * (-1 / 12.0 + r * (1 / 120.0 + r * (-1 / 252.0 + r * (1 / 240.0 - r / 132))));
-}
-
-static double
-trigamma_tail(double a)
-{
-	double r = 1 / (a * a);
-
-	return r *
-	       (0.5 + (1 / 6.0 + r * (-1 / 30.0 + r * (1 / 42.0 + r * (-1 / 30.0 + r / 13.2)))) / a);
-}
-
-/* The polygammas are differenced term by term, since a may dwarf k. */
-static Rising
-rising(UnitList counts, double a)
-{
-	Rising sum = {0};
-
-	for (size_t i = 0; i < counts.count; i++)
-	{
-		double k = counts.units[i].x, copies = counts.units[i].copies;
-		double value = -log(k) - lbeta(a, k), psi = 0, psi_slope = 0, b = a;
-
-		host_check_cancel_at(i);
-		while (b < 16)
-		{
-			double gap = k / (b * (b + k));
-
-			psi += gap;
-			psi_slope -= gap * (2 / b - gap);
-			b++;
-		}
-		psi += log1p(k / b) + k / (2 * b * (b + k)) + (digamma_tail(b + k) - digamma_tail(b));
-		psi_slope += (trigamma_tail(b + k) - trigamma_tail(b)) - k / (b * (b + k));
-		sum.value += copies * value;
-		sum.magnitude += copies * (1 + fabs(value));
-		sum.first += copies * a * psi;
-		sum.second += copies * a * (psi + a * psi_slope);
-	}
-	return sum;
 }
 
 /* Finds the best finite concentration, and returns whether it beats `pooled`. */
@@ -147,9 +74,9 @@ evaluate_beta(const void *data, NewtonPoint *point)
 	const UnitList *histograms = data;
 	double total = exp(point->at[0]);
 	double p = 1 / (1 + exp(-point->at[1])), q = 1 / (1 + exp(point->at[1]));
-	Rising a = rising(histograms[0], total * p);
-	Rising b = rising(histograms[1], total * q);
-	Rising n = rising(histograms[2], total);
+	Rising a = rising(histograms[MARGIN_SUCCESSES], total * p);
+	Rising b = rising(histograms[MARGIN_FAILURES], total * q);
+	Rising n = rising(histograms[MARGIN_TRIALS], total);
 
 	point->value = a.value + b.value - n.value;
 	point->magnitude = a.magnitude + b.magnitude + n.magnitude;
@@ -170,11 +97,23 @@ some_events(double events)
 void
 fit_beta_prior(UnitList units, double *prior)
 {
-	UnitList histograms[] = {histogram(units, 1, 0), histogram(units, -1, 1),
-	                         histogram(units, 0, 1)};
+	UnitList histograms[BINOMIAL_MARGINS];
+	double sums[BINOMIAL_MARGINS] = {0}, most_trials = units.units[units.count - 1].y;
+	Unit *next = units.units;
+
+	for (int margin = 0; margin < BINOMIAL_MARGINS; margin++)
+	{
+		UnitList counts = {next, 0};
+
+		for (; next < units.units + units.count && next->x == margin; next++)
+			counts.count += next->y > 0;
+		counts.units = next - counts.count;
+		sums[margin] = totals_of(counts).y;
+		histograms[margin] = condense_counts(counts);
+	}
+
 	NewtonProblem problem = {.evaluate = evaluate_beta, .data = histograms};
-	double successes = totals_of(histograms[0]).x, failures = totals_of(histograms[1]).x;
-	double most_trials = totals_of(histograms[2]).largest_x;
+	double successes = sums[MARGIN_SUCCESSES], failures = sums[MARGIN_FAILURES];
 	double total = pooling_shape(most_trials),
 	       odds = some_events(successes) / some_events(failures);
 	double best[2];
@@ -220,10 +159,27 @@ evaluate_gamma(const void *data, NewtonPoint *point)
 	point->hessian[1][1] = -information;
 }
 
+/* How often each count of events above 0 occurs. The units are in order of it. */
+static UnitList
+event_histogram(UnitList list)
+{
+	UnitList counts = {host_alloc(list.count * sizeof(Unit)), 0};
+
+	for (size_t i = 0; i < list.count; i++)
+	{
+		host_check_cancel_at(i);
+		if (i > 0 && list.units[i].x == list.units[i - 1].x && counts.count > 0)
+			counts.units[counts.count - 1].copies += list.units[i].copies;
+		else if (list.units[i].x > 0)
+			counts.units[counts.count++] = (Unit){0, list.units[i].x, list.units[i].copies};
+	}
+	return condense_counts(counts);
+}
+
 void
 fit_gamma_prior(UnitList units, double *prior)
 {
-	UnitList lists[] = {units, histogram(units, 1, 0)};
+	UnitList lists[] = {units, event_histogram(units)};
 	NewtonProblem problem = {.evaluate = evaluate_gamma, .data = lists};
 	Totals totals = totals_of(units);
 	double shape = pooling_shape(totals.largest_x), mean = some_events(totals.x) / totals.y;

@@ -4,11 +4,20 @@
 
 #include "math/units.h"
 
-/* There is at least one unit, and each y is above 0. */
+/* The beta-binomial likelihood needs these only apart, where they repeat far more than as pairs. */
+enum
+{
+	MARGIN_SUCCESSES,
+	MARGIN_FAILURES,
+	MARGIN_TRIALS,
+	BINOMIAL_MARGINS
+};
+
+/* There is at least one unit. They are sorted, and may be overwritten. */
 typedef void PriorFit(UnitList units, double *prior);
 
-extern PriorFit fit_beta_prior;   /* x successes in y trials */
-extern PriorFit fit_gamma_prior;  /* x events in exposure y */
+extern PriorFit fit_beta_prior;   /* count y of margin x, three to a row */
+extern PriorFit fit_gamma_prior;  /* x events in exposure y, above 0 */
 extern PriorFit fit_normal_prior; /* x estimated with standard error y */
 
 #endif

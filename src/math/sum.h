@@ -35,8 +35,6 @@ sum_add(Sum *sum, double term)
 	double before = sum->low;
 
 	sum->high = added.high;
-	if (added.low == 0)
-		return true;
 	sum->low += added.low;
 	return sum->low - before == added.low && sum->low - added.low == before;
 }

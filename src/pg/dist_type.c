@@ -129,11 +129,17 @@ dist_result(FunctionCallInfo fcinfo, const DistType *type, const double *fields)
 }
 
 void
-dist_deform(int count, Datum composite, double *fields)
+dist_fields(int count, Datum composite, double *fields)
 {
+	const void *bytes = dist_bytes(count, composite);
 	Datum values[MAX_DIST_FIELDS];
 	bool nulls[MAX_DIST_FIELDS];
 
+	if (bytes != NULL)
+	{
+		memcpy(fields, bytes, count * sizeof(double));
+		return;
+	}
 	composite_fields(composite, count, count, values, nulls);
 	for (int i = 0; i < count; i++)
 		fields[i] = DatumGetFloat8(values[i]);

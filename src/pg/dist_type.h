@@ -42,24 +42,23 @@ extern Distribution dist_value(FunctionCallInfo fcinfo, Datum composite);
 /* Validates, and packs as the function's result. */
 extern Datum dist_result(FunctionCallInfo fcinfo, const DistType *type, const double *fields);
 
-extern void dist_deform(int count, Datum composite, double *fields);
+/* Reads without validating. */
+extern void dist_fields(int count, Datum composite, double *fields);
 
 /*
- * Reads without validating. A prior is read once a row, so the usual case skips the type cache: a
- * tuple with no NULLs ends in its fields, under either size of varlena header.
+ * The fields, perhaps misaligned, or NULL if finding them takes the type cache. A tuple with no
+ * NULLs ends in its fields, under either size of varlena header.
  */
-static inline void
-dist_fields(int count, Datum composite, double *fields)
+static inline const void *
+dist_bytes(int count, Datum composite)
 {
 	struct varlena *stored = (struct varlena *) DatumGetPointer(composite);
-	size_t bytes = count * sizeof(double);
 	size_t header = MAXALIGN(SizeofHeapTupleHeader) - VARHDRSZ;
 
-	if (!VARATT_IS_EXTERNAL(stored) && !VARATT_IS_COMPRESSED(stored) &&
-	    VARSIZE_ANY_EXHDR(stored) == header + bytes)
-		memcpy(fields, VARDATA_ANY(stored) + header, bytes);
-	else
-		dist_deform(count, composite, fields);
+	if (VARATT_IS_EXTERNAL(stored) || VARATT_IS_COMPRESSED(stored) ||
+	    VARSIZE_ANY_EXHDR(stored) != header + count * sizeof(double))
+		return NULL;
+	return VARDATA_ANY(stored) + header;
 }
 
 #endif

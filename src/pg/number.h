@@ -11,17 +11,21 @@
 
 extern double numeric_value(Datum numeric);
 
-/* `type` is integer, bigint, float8, boolean or numeric. */
+/* `type` is integer, bigint, float8 or boolean. */
 static inline double
-number_value(Datum value, Oid type)
+plain_number_value(Datum value, Oid type)
 {
 	if (type == INT4OID)
 		return DatumGetInt32(value);
 	if (type == FLOAT8OID)
 		return DatumGetFloat8(value);
-	if (type == INT8OID)
-		return (double) DatumGetInt64(value);
-	return type == BOOLOID ? DatumGetBool(value) : numeric_value(value);
+	return type == INT8OID ? (double) DatumGetInt64(value) : DatumGetBool(value);
+}
+
+static inline double
+number_value(Datum value, Oid type)
+{
+	return type == NUMERICOID ? numeric_value(value) : plain_number_value(value, type);
 }
 
 /* The type that the called function declares. Citus calls with no expression to ask. */

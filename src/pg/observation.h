@@ -10,19 +10,19 @@
 #define MIN_KNOWN_SD 1e-100
 #define MAX_KNOWN_SD 1e100
 
-/* These run once a row, so each tests inline and calls out only to complain. */
+/* These run once a row, so each tests inline and makes no call that returns. */
 static inline void
 require_amount(double value, const char *name)
 {
 	if (unlikely(!(value >= 0 && value <= DBL_MAX)))
-		require_non_negative(value, name);
+		reject(errmsg("%s (%s) must be finite and at least 0", name, float_text(value)));
 }
 
 static inline void
 require_measurement(double value, const char *name)
 {
 	if (unlikely(!isfinite(value)))
-		require_finite(value, name);
+		reject(errmsg("%s (%s) must be finite", name, float_text(value)));
 }
 
 static inline void

@@ -3,6 +3,20 @@
 
 #include "utils/lsyscache.h"
 
+/* Citus calls from within an aggregate of its own, so the constant must be the value passed. */
+static bool
+second_is_constant(FunctionCallInfo fcinfo)
+{
+	const Aggref *call = AggGetAggref(fcinfo);
+
+	if (call == NULL || list_length(call->args) < 2 || PG_ARGISNULL(2))
+		return false;
+
+	const Const *second = (Const *) lsecond_node(TargetEntry, call->args)->expr;
+
+	return IsA(second, Const) && second->constvalue == PG_GETARG_DATUM(2);
+}
+
 /* Kept straight in fn_extra, since a step runs once a row and returns no composite. */
 const CallForm *
 posterior_form(FunctionCallInfo fcinfo, const Model *model)
@@ -24,6 +38,13 @@ posterior_form(FunctionCallInfo fcinfo, const Model *model)
 	}
 	for (int i = 0; i < form->columns; i++)
 		form->types[i] = declared_type(fcinfo, 1 + i);
+	form->second_is_fixed = form->columns == 1 || second_is_constant(fcinfo);
+	if (form->second_is_fixed)
+		form->fixed_second =
+		    form->columns == 1 ? 1 : number_value(PG_GETARG_DATUM(2), form->types[1]);
+	form->usual = AggCheckCallContext(fcinfo, NULL) == AGG_CONTEXT_AGGREGATE &&
+	              form->types[0] != NUMERICOID &&
+	              (form->second_is_fixed || form->types[1] != NUMERICOID);
 	fcinfo->flinfo->fn_extra = form;
 	return form;
 }

@@ -46,6 +46,9 @@ typedef struct CallForm
 {
 	int columns;
 	Oid types[MAX_COLUMNS];
+	bool usual;           /* not a window, and no numeric to read */
+	bool second_is_fixed; /* left out, or a constant such as a known sd of 2.5 */
+	double fixed_second;
 	enum
 	{
 		PRIOR_DEFAULT,
@@ -76,15 +79,19 @@ state_sums(const Model *model, PosteriorState *state)
 	return (Sum *) (state->values + model->fields);
 }
 
+INLINED bool
+is_state(const Model *model, const PosteriorState *state)
+{
+	return VARATT_IS_4B_U(state) && VARSIZE(state) == state_size(model) &&
+	       state->version == STATE_VERSION && state->tag == model->tag;
+}
+
 INLINED PosteriorState *
 checked_state(const Model *model, void *bytes)
 {
-	PosteriorState *state = bytes;
-
-	if (!VARATT_IS_4B_U(bytes) || VARSIZE(bytes) != state_size(model) ||
-	    state->version != STATE_VERSION || state->tag != model->tag)
+	if (!is_state(model, bytes))
 		posterior_refuse_state();
-	return state;
+	return bytes;
 }
 
 INLINED void
@@ -138,22 +145,73 @@ posterior_step(FunctionCallInfo fcinfo, const Model *model, bool removing)
 		PG_RETURN_POINTER(state);
 
 	double first = number_value(PG_GETARG_DATUM(1), form->types[0]);
-	double second = form->columns > 1 ? number_value(PG_GETARG_DATUM(2), form->types[1]) : 1;
+	double second = form->second_is_fixed ? form->fixed_second
+	                                      : number_value(PG_GETARG_DATUM(2), form->types[1]);
 
 	model->read_row(first, second, form->columns, terms);
 #pragma GCC unroll 6
 	for (int i = 0; i < model->terms; i++)
-		if (unlikely(!sum_add(state_sums(model, state) + i, removing ? -terms[i] : terms[i])))
-			state->inexact = true;
+		state->inexact |= !sum_add(state_sums(model, state) + i, removing ? -terms[i] : terms[i]);
 	if (removing && state->inexact)
 		PG_RETURN_NULL();
 	PG_RETURN_POINTER(state);
 }
 
+INLINED bool
+repeats_prior(FunctionCallInfo fcinfo, const Model *model, const CallForm *form,
+              const PosteriorState *state)
+{
+	int first = 1 + form->columns;
+	bool same = true;
+
+	if (form->prior == PRIOR_COMPOSITE)
+	{
+		const void *fields =
+		    PG_ARGISNULL(first) ? NULL : dist_bytes(model->fields, PG_GETARG_DATUM(first));
+
+		return fields != NULL && memcmp(fields, state->values, model->fields * sizeof(double)) == 0;
+	}
+	for (int i = 0; i < model->fields; i++)
+		same &= !PG_ARGISNULL(first + i) && PG_GETARG_FLOAT8(first + i) == state->values[i];
+	return same;
+}
+
+/*
+ * Adds the usual row with no call and so no stack frame, which is what keeps the aggregate ahead of
+ * two sum()s. Returns false, having done nothing, for any row that needs posterior_step.
+ */
+INLINED bool
+add_usual_row(FunctionCallInfo fcinfo, const Model *model)
+{
+	const CallForm *form = fcinfo->flinfo->fn_extra;
+	PosteriorState *state = (PosteriorState *) PG_GETARG_POINTER(0);
+	double terms[MAX_TERMS];
+
+	if (unlikely(form == NULL || !form->usual || PG_ARGISNULL(0) || PG_ARGISNULL(1) ||
+	             PG_ARGISNULL(form->columns) || !is_state(model, state)))
+		return false;
+	if (form->prior != PRIOR_DEFAULT && unlikely(!repeats_prior(fcinfo, model, form, state)))
+		return false;
+
+	double second = form->second_is_fixed ? form->fixed_second
+	                                      : plain_number_value(PG_GETARG_DATUM(2), form->types[1]);
+
+	model->read_row(plain_number_value(PG_GETARG_DATUM(1), form->types[0]), second, form->columns,
+	                terms);
+#pragma GCC unroll 6
+	for (int i = 0; i < model->terms; i++)
+		sum_add(state_sums(model, state) + i, terms[i]);
+	return true;
+}
+
 #define MODEL_FUNCTIONS(model)                                                                     \
-	SQL_FUNCTION(model##_add)                                                                      \
+	static pg_noinline Datum model##_add_any(FunctionCallInfo fcinfo)                              \
 	{                                                                                              \
 		return posterior_step(fcinfo, &(model), false);                                            \
+	}                                                                                              \
+	SQL_FUNCTION(model##_add)                                                                      \
+	{                                                                                              \
+		return add_usual_row(fcinfo, &(model)) ? PG_GETARG_DATUM(0) : model##_add_any(fcinfo);     \
 	}                                                                                              \
 	SQL_FUNCTION(model##_remove)                                                                   \
 	{                                                                                              \

@@ -25,13 +25,19 @@ read_unit(FunctionCallInfo fcinfo, double *x, double *y)
 }
 
 /* A unit with no trials or no exposure says nothing. */
-static Datum
-add_unit(FunctionCallInfo fcinfo, double x, double y)
+static bool
+is_informative(double x, double y)
 {
 	if (fabs(x) > MAX_UNIT_VALUE || y > MAX_UNIT_VALUE)
 		reject(errmsg("unit (%s, %s) is beyond the limit of %g", float_text(x), float_text(y),
 		              MAX_UNIT_VALUE));
-	return y > 0 ? unit_state_add(fcinfo, x, y) : unit_state_skip(fcinfo);
+	return y > 0;
+}
+
+static Datum
+add_unit(FunctionCallInfo fcinfo, double x, double y)
+{
+	return is_informative(x, y) ? unit_state_add(fcinfo, x, y) : unit_state_skip(fcinfo);
 }
 
 static Datum
@@ -50,7 +56,14 @@ SQL_FUNCTION(beta_binomial_prior_add)
 	if (!read_unit(fcinfo, &successes, &trials))
 		return unit_state_skip(fcinfo);
 	require_binomial(successes, trials);
-	return add_unit(fcinfo, successes, trials);
+	if (!is_informative(successes, trials))
+		return unit_state_skip(fcinfo);
+
+	Unit margins[] = {{MARGIN_SUCCESSES, successes, 1},
+	                  {MARGIN_FAILURES, trials - successes, 1},
+	                  {MARGIN_TRIALS, trials, 1}};
+
+	return unit_state_add_all(fcinfo, margins, lengthof(margins));
 }
 
 SQL_FUNCTION(beta_binomial_prior_final)

@@ -32,12 +32,19 @@ add_within_limit(UnitTable *table, Unit unit)
 }
 
 Datum
-unit_state_add(FunctionCallInfo fcinfo, double x, double y)
+unit_state_add_all(FunctionCallInfo fcinfo, const Unit *units, int count)
 {
 	UnitTable *table = table_in_state(fcinfo);
 
-	add_within_limit(table, (Unit){x, y, 1});
+	for (int i = 0; i < count; i++)
+		add_within_limit(table, units[i]);
 	PG_RETURN_POINTER(table);
+}
+
+Datum
+unit_state_add(FunctionCallInfo fcinfo, double x, double y)
+{
+	return unit_state_add_all(fcinfo, &(Unit){x, y, 1}, 1);
 }
 
 Datum

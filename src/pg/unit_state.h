@@ -12,6 +12,7 @@
 
 /* The state in argument 0, which may be NULL, with this unit added. Neither number may be NaN. */
 extern Datum unit_state_add(FunctionCallInfo fcinfo, double x, double y);
+extern Datum unit_state_add_all(FunctionCallInfo fcinfo, const Unit *units, int count);
 
 /* The state in argument 0 as it is, for a row that is skipped. */
 extern Datum unit_state_skip(FunctionCallInfo fcinfo);
