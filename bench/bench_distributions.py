@@ -1,6 +1,7 @@
 """Intervals, comparisons and fitted priors against scipy and numpy."""
 
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from harness import best_times, discarding, heading, report_speedup, sql
@@ -12,7 +13,7 @@ DRAWS = 100_000
 PAIRS = 1_000
 UNITS = 1_000_000
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 generator = np.random.default_rng(1)
 
 

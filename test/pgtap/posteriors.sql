@@ -1,6 +1,6 @@
 -- The posterior aggregates: forms, rules and accuracy.
 BEGIN;
-SELECT plan(41);
+SELECT plan(43);
 
 CREATE TABLE data (x int, n int);
 INSERT INTO data VALUES (1, 4), (3, 4), (NULL, 9), (5, NULL);
@@ -73,6 +73,28 @@ SELECT cmp_ok(abs(sqrt((d).scale / (d).shape) - 0.1000000005587935), '<', 1e-15:
 FROM (SELECT normal_inverse_gamma_posterior(x) AS d FROM numacc) AS fit;
 SELECT is((normal_inverse_gamma_posterior(2 ^ 52 + i)).scale, 5::float8,
           'a variance in the last bits') FROM generate_series(1, 5) AS i;
+
+-- States travel between shards as text, and may come back damaged.
+CREATE AGGREGATE raw_state(float8) (stype = bytea, sfunc = _normal_inverse_gamma_posterior_add);
+CREATE TABLE states AS SELECT raw_state(x)::text AS state FROM numacc GROUP BY x > 10000000.25;
+SET LOCAL extra_float_digits = -15;
+SELECT is(_normal_inverse_gamma_posterior_final(
+              _normal_inverse_gamma_posterior_combine(min(state)::bytea, max(state)::bytea)),
+          (SELECT normal_inverse_gamma_posterior(x) FROM numacc), 'states are exact through text')
+FROM states;
+RESET extra_float_digits;
+
+CREATE FUNCTION finished(state bytea) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN _normal_inverse_gamma_posterior_final(_normal_inverse_gamma_posterior_combine(state, state));
+EXCEPTION WHEN data_exception THEN
+    RETURN 'refused';
+END $$;
+SELECT is_empty($$
+    SELECT forged FROM states, generate_series(0, length(state::bytea) - 1) AS i,
+         unnest(ARRAY[substr(state::bytea, 1, i), set_byte(state::bytea, i, 128),
+                      overlay(state::bytea PLACING '\xffff' FROM i + 1)]) AS forged
+    WHERE finished(forged) ~ 'NaN|Inf'$$, 'a damaged state is refused or gives a valid distribution');
 
 SELECT throws_ok(format('SELECT %s FROM data', call), state, NULL, call)
 FROM (VALUES ('beta_binomial_posterior(n, x)', '22023'),
