@@ -69,7 +69,7 @@ test-pg%:
 	@scripts/with-postgres $* make -s test
 
 # PGXS's -fwrapv would hide signed overflow.
-UBSAN = -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all -fno-wrapv
+UBSAN = -fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all -fno-wrapv -g1
 
 test-asan:
 	@scripts/in-copy make -s test SUITES=c COPT='-fsanitize=address $(UBSAN)'
@@ -102,4 +102,5 @@ lint:
 deb:
 	@scripts/build-deb build/deb
 
-.PHONY: all install c-tests demo psql test test-asan test-ubsan test-valgrind fuzz soak bench lint deb
+.PHONY: all install c-tests demo psql test test-asan test-ubsan test-valgrind fuzz soak \
+	bench lint deb

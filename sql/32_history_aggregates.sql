@@ -61,12 +61,3 @@ BEGIN
     END LOOP;
 END
 $$;
-
--- CREATE AGGREGATE marks every aggregate immutable and has no option for it. postgres_fdw would
--- then send the timestamptz forms to its shards, which cut days in UTC.
-UPDATE pg_catalog.pg_proc SET provolatile = 's'
-WHERE oid IN (
-    SELECT aggfnoid
-    FROM pg_catalog.pg_aggregate JOIN pg_catalog.pg_proc AS step ON step.oid = aggtransfn
-    WHERE aggfinalfn = '@extschema@._btydti_history_final'::pg_catalog.regproc
-      AND step.provolatile = 's');

@@ -16,7 +16,8 @@ BEGIN
     IF type <> ALL (allowed) THEN
         RAISE datatype_mismatch USING
             MESSAGE = format('%s (%L) is of type %s', argument, name, type),
-            HINT = format('Use a view that casts it to one of: %s.', array_to_string(allowed, ', '));
+            HINT = format('Use a view that casts it to one of: %s.',
+                          array_to_string(allowed, ', '));
     END IF;
     RETURN type;
 END $$;
@@ -51,7 +52,8 @@ BEGIN
     has_periods := day_type = ANY ('{int2, int4, int8}'::regtype[]);
     IF settings.amount_column IS NOT NULL THEN
         amount_type := @extschema@._btydti_column_type(relation, 'amount_column'::text,
-            settings.amount_column, '{numeric, float4, float8, money, int2, int4, int8}'::regtype[]);
+            settings.amount_column,
+            '{numeric, float4, float8, money, int2, int4, int8}'::regtype[]);
     END IF;
 END $$;
 COMMENT ON FUNCTION _btydti_source IS 'finds and checks a pipeline''s source as it is now';

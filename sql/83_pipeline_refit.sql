@@ -34,7 +34,8 @@ BEGIN
     ELSE
         run.as_of := coalesce(as_of::date, run.started_at::date - 1);
         IF NOT isfinite(run.as_of) THEN
-            RAISE invalid_parameter_value USING MESSAGE = format('as_of (%s) must be finite', as_of);
+            RAISE invalid_parameter_value USING
+                MESSAGE = format('as_of (%s) must be finite', as_of);
         END IF;
     END IF;
 END $$;
@@ -163,7 +164,7 @@ BEGIN
             ($1).annual_discount, ($1).clv_horizon, ($1).periods_per_year)$sql$, '@extschema@');
     END IF;
     EXECUTE format('DELETE FROM %s', scores);
-    -- In key order the index fills faster, and the subquery computes a score once for all its fields.
+    -- In key order the index fills faster. The subquery computes a score once, not once a field.
     EXECUTE format($sql$
         INSERT INTO %s (customer, p_alive, p_dormant, p_dead, expected_purchases, p_purchase %s)
         SELECT customer, (score).p_alive, (score).p_dormant, (score).p_dead,

@@ -38,6 +38,7 @@ LEFT JOIN (SELECT DISTINCT ON (name, owner) * FROM btydti_runs ORDER BY name, ow
     latest USING (name, owner)
 LEFT JOIN (SELECT DISTINCT ON (name, owner) * FROM btydti_runs WHERE status = 'succeeded'
            ORDER BY name, owner, finished_at DESC) good USING (name, owner);
-COMMENT ON VIEW btydti_status IS 'how each pipeline''s last run ended, and how fresh its scores are';
+COMMENT ON VIEW btydti_status IS
+    'how each pipeline''s last run ended, and how fresh its scores are';
 
 GRANT SELECT ON btydti_pipelines, btydti_runs, btydti_status TO PUBLIC;

@@ -14,7 +14,8 @@ SELECT btydti_model(0.6, 0.3, 0.02, 1e-9, 0.05) AS model,
 
 CREATE TABLE long_histories AS
 SELECT btydti_history(abs(hashint4(customer * 100 + n)) % 3000, 3000) AS history
-FROM generate_series(1, 20000) AS customer, generate_series(0, customer % 20) AS n GROUP BY customer;
+FROM generate_series(1, 20000) AS customer, generate_series(0, customer % 20) AS n
+GROUP BY customer;
 
 CREATE TABLE long_population AS
 SELECT btydti_fit_population(history) AS population FROM (TABLE long_histories LIMIT 500) few;
@@ -42,6 +43,12 @@ FROM (VALUES
     ('gamma_poisson_prior', false, 'gamma_poisson_prior(n % 977, n)', 'generate_series(1, 5e5) n'),
     ('normal_normal_prior', false, 'normal_normal_prior(n % 977, 1 + n / 1e4)',
      'generate_series(1, 5e5) n'),
+    ('prob_best', false, 'prob_best(beta_dist(100 + n % 97, 2000 + n)) OVER ()',
+     'generate_series(1, 5000) n'),
+    ('expected_loss', false, 'expected_loss(beta_dist(100 + n % 97, 2000 + n)) OVER ()',
+     'generate_series(1, 5000) n'),
+    ('dirichlet_categorical_posterior', false, 'dirichlet_categorical_posterior(n::text)',
+     'generate_series(1, 1e5) n'),
     ('hmm_fit', true, 'hmm_fit(symbols, 100)', NULL),
     ('hmm_fit, restarts', true, 'hmm_fit(symbols[:100], hmm_options(8, restarts => 10000))', NULL),
     ('hmm_fit_pooled', true, 'hmm_fit_pooled(symbols[n:n + 5000], 30)', 'generate_series(1, 4) n'),

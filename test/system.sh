@@ -7,7 +7,9 @@ source scripts/server.sh
 tests_run=0
 
 # No two failures print alike, so that they cannot pass as equal results.
-sql() { psql -XqAt -v ON_ERROR_STOP=1 -c "$1" "${@:2}" || { echo "# psql failed, $SRANDOM" && false; }; }
+sql() {
+    psql -XqAt -v ON_ERROR_STOP=1 -c "$1" "${@:2}" || { echo "# psql failed, $SRANDOM" && false; }
+}
 sql_script() { psql -XqAt -v ON_ERROR_STOP=1 "$@" >/dev/null; }
 
 # report STATUS NAME DIAGNOSIS
@@ -22,7 +24,9 @@ report() {
 }
 
 # is GOT WANTED NAME
-is() { report "$([[ $1 == "$2" ]]; echo $?)" "$3" "$(diff <(echo "$1") <(echo "$2") | head -n 20)"; }
+is() {
+    report "$([[ $1 == "$2" ]]; echo $?)" "$3" "$(diff <(echo "$1") <(echo "$2") | head -n 20)"
+}
 
 # isnt GOT UNWANTED NAME
 isnt() { report "$([[ $1 != "$2" ]]; echo $?)" "$3" "got: $1"; }

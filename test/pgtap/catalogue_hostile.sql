@@ -1,5 +1,5 @@
 -- Every function and aggregate, with each argument in turn made hostile, with several at once, and
--- with forged aggregate states. Each call gives a result or an error that names a fault of the input.
+-- with forged aggregate states. Each call gives a result or a specific error.
 BEGIN;
 \i test/catalogue/calls.sql
 \i test/catalogue/forgeries.sql
@@ -55,7 +55,8 @@ SELECT (f).signature, format($$
     CREATE AGGREGATE catalogue.merged(%1$s) (STYPE = %1$s, SFUNC = %2$s %3$s);
     SELECT catalogue.merged(literal::%1$s)::text FROM unnest(%4$L::text[]) AS literal$$,
     type, aggcombinefn, final, merged)
-FROM states, LATERAL (VALUES (ARRAY[state, forged]), (ARRAY[forged, state]), (ARRAY[forged])) _ (merged)
+FROM states,
+     LATERAL (VALUES (ARRAY[state, forged]), (ARRAY[forged, state]), (ARRAY[forged])) _ (merged)
 WHERE aggcombinefn <> 0;
 
 CREATE TABLE outcomes (signature regprocedure, statement text, result text, code text, message text);
@@ -67,7 +68,8 @@ $$;
 \set asks_for_much 'statement ~ ''32767|2147483647|9223372036854775807'''
 \o /dev/null
 SET statement_timeout = '60s';
-SELECT format('CALL run(%s, %L)', signature::oid, statement) FROM calls WHERE NOT :asks_for_much \gexec
+SELECT format('CALL run(%s, %L)', signature::oid, statement)
+FROM calls WHERE NOT :asks_for_much \gexec
 SELECT 'SET statement_timeout = 200',
        format('CALL run(%s, %L)', signature::oid, statement),
        'RESET statement_timeout'
@@ -88,7 +90,8 @@ SELECT plan(7);
 SELECT is_empty($$SELECT signature FROM functions WHERE result IS NULL AND name !~ '^_'
                   AND name <> 'btydti_schedule'$$,
                 'each public function has a call that succeeds, from which the others depart');
-SELECT is_empty('SELECT DISTINCT (f).signature FROM states WHERE state IS NULL', 'each state has a sample');
+SELECT is_empty('SELECT DISTINCT (f).signature FROM states WHERE state IS NULL',
+                'each state has a sample');
 SELECT set_has($$SELECT signature FROM outcomes WHERE statement ~ 'merged' AND result IS NOT NULL$$,
                'SELECT (f).signature FROM states WHERE aggcombinefn <> 0',
                'and can be merged from its text, as Citus does');

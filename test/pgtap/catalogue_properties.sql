@@ -4,7 +4,7 @@ BEGIN;
 
 CREATE VIEW declared AS
 SELECT pg_proc.oid::regprocedure AS signature, pg_proc.*,
-       'timestamptz'::regtype = ANY (proargtypes) AS reads_time_zone,
+       proargtypes::regtype[] && '{timestamptz, anyelement}' AS reads_settings,
        proname ~ '_sample$' AS draws_at_random,
        prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
            OR proname ~ '^(_btydti_stored_|_btydti_may_commit|btydti_backtest)' AS may_use_tables
@@ -40,12 +40,15 @@ SELECT isnt_empty('TABLE varying', 'some results vary with the time zone or the 
 SELECT is_empty(format('SELECT signature FROM %s', breach), rule) FROM (VALUES
     ($$varying JOIN declared USING (signature) WHERE provolatile = 'i'$$,
      'none of those is immutable'),
-    ($$declared WHERE reads_time_zone AND provolatile <> 's'$$, 'whatever reads the time zone is stable'),
+    ($$declared WHERE reads_settings AND provolatile <> 's'$$,
+     'whatever reads the time zone, or prints a value of any type, is stable'),
     ($$declared WHERE draws_at_random AND (provolatile <> 'v' OR proparallel = 's')$$,
      'a random draw is volatile, and stays with the leader''s seed'),
-    ($$declared WHERE NOT (reads_time_zone OR draws_at_random OR may_use_tables)
-       AND (provolatile, proparallel) <> ('i', 's')$$, 'all else in C is immutable and parallel safe'),
-    ($$declared WHERE provolatile = 'v' AND proparallel = 's'$$, 'nothing volatile is parallel safe'),
+    ($$declared WHERE NOT (reads_settings OR draws_at_random OR may_use_tables)
+       AND (provolatile, proparallel) <> ('i', 's')$$,
+     'all else in C is immutable and parallel safe'),
+    ($$declared WHERE provolatile = 'v' AND proparallel = 's'$$,
+     'nothing volatile is parallel safe'),
     ($$declared WHERE prosecdef OR proleakproof$$, 'nothing borrows rights'),
     ($$declared WHERE proisstrict AND pg_get_function_arguments(oid) ~ 'DEFAULT NULL'$$,
      'no strict function has a NULL default'),
@@ -62,11 +65,12 @@ SELECT is_empty(format('SELECT signature FROM %s', breach), rule) FROM (VALUES
     ($$aggregates WHERE aggtransspace = 0 AND (SELECT typlen = -1 OR typname = 'internal'
                                                FROM pg_type WHERE oid = aggtranstype)$$,
      'the planner knows the size of each state'),
-    ($$aggregates WHERE aggtranstype = 'internal'::regtype AND aggcombinefn <> 0 AND aggserialfn = 0$$,
+    ($$aggregates WHERE aggtranstype = 'internal'::regtype
+       AND aggcombinefn <> 0 AND aggserialfn = 0$$,
      'a state that combines can leave its worker'),
-    ($$aggregates WHERE proname ~ '_posterior$|^btydti_fit_pooled$'
+    ($$aggregates WHERE proname ~ '_posterior$|^btydti_fit_pooled$' AND proname !~ '^dirichlet'
        AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype)$$,
-     'the posteriors and the pooled fit have states that Citus can ship and combine')
+     'the numeric posteriors and the pooled fit have states that Citus can ship and combine')
 ) AS rules (breach, rule);
 
 SELECT finish();

@@ -46,7 +46,8 @@ FROM (SELECT btydti_fit_population(history) AS model,
 SELECT refit_of('plain', 'TABLE orders') \gset
 SELECT scores_as_by_hand('plain', 'the scores are those of the same steps by hand');
 SELECT results_eq(
-    $$SELECT customer, (btydti_score(model, history)).p_alive FROM customers, btydti_runs ORDER BY 1$$,
+    $$SELECT customer, (btydti_score(model, history)).p_alive
+      FROM customers, btydti_runs ORDER BY 1$$,
     $$SELECT customer, p_alive FROM plain_scores ORDER BY 1$$,
     'the run''s model scores later as it did then');
 
@@ -73,7 +74,8 @@ SELECT is(current_setting('timezone'), 'UTC', 'and the caller keeps its own');
 
 -- These two are 26 hours apart, so never on the same day.
 SELECT refit_of(name, 'TABLE orders', NULL, format(', time_zone => %L', zone))
-FROM (VALUES ('east', 'Pacific/Kiritimati'), ('west', 'Etc/GMT+12')) AS zones (name, zone) \g /dev/null
+FROM (VALUES ('east', 'Pacific/Kiritimati'), ('west', 'Etc/GMT+12')) AS zones (name, zone)
+\g /dev/null
 SELECT is(as_of, (started_at AT TIME ZONE time_zone)::date - 1,
           'as_of defaults to yesterday in ' || time_zone)
 FROM btydti_status JOIN btydti_pipelines USING (name) WHERE name IN ('east', 'west');
@@ -102,9 +104,11 @@ SELECT refit_of('unpriced', $$
 SELECT is(rows_without_amount, 3::bigint, 'unknown amounts are counted')
 FROM btydti_runs WHERE name = 'unpriced';
 SELECT results_eq(
-    'SELECT count(DISTINCT p_alive), count(DISTINCT clv) FROM unpriced_scores WHERE customer IN (-1, -2, -3)',
+    'SELECT count(DISTINCT p_alive), count(DISTINCT clv)
+     FROM unpriced_scores WHERE customer IN (-1, -2, -3)',
     'VALUES (1::bigint, 2::bigint)', 'and are purchases, of the customer''s average amount');
-SELECT is_empty($$SELECT * FROM numbers('unpriced_scores') WHERE (value BETWEEN 0 AND 1e9) IS NOT TRUE$$,
+SELECT is_empty($$SELECT * FROM numbers('unpriced_scores')
+                  WHERE (value BETWEEN 0 AND 1e9) IS NOT TRUE$$,
                 'no score is NULL or NaN, even with an order in the year 1');
 
 SELECT throws_ok(format('SELECT refit_of(%L, %L)', 'unfit', query), 'P0002', NULL,
@@ -113,11 +117,13 @@ FROM (VALUES ('SELECT customer, ordered_at, NULL::numeric FROM orders', 'unknown
              ($$SELECT customer, date '2026-09-30', amount FROM orders$$, 'first purchases alone')
 ) AS sources (query, what);
 
-SELECT refit_of(name, 'TABLE orders ORDER BY ' || ordering, settings => ', max_fit_customers => 150')
+SELECT refit_of(name, 'TABLE orders ORDER BY ' || ordering,
+                settings => ', max_fit_customers => 150')
 FROM (VALUES ('sample', '1'), ('shuffled', 'amount')) AS source (name, ordering) \g /dev/null
 SELECT ok(customers_fitted BETWEEN 120 AND 180 AND (model).customers = customers_fitted,
           'a large base is sampled') FROM btydti_runs WHERE name = 'sample';
-SELECT set_eq('SELECT customer FROM sample_scores', 'SELECT customer FROM by_hand', 'but all scored');
+SELECT set_eq('SELECT customer FROM sample_scores', 'SELECT customer FROM by_hand',
+              'but all scored');
 SELECT is(count(DISTINCT model::text), 1::bigint, 'by the same sample in any row order')
 FROM btydti_runs WHERE name IN ('sample', 'shuffled');
 
@@ -129,7 +135,8 @@ CALL btydti_refit('plain', date '2027-03-01');
 SELECT results_eq(
     $$SELECT source_is_stale, periods_since_last_order FROM btydti_status WHERE name = 'plain'$$,
     $$SELECT true, date '2027-03-01' - max(ordered_at) FROM orders$$, 'one without is');
-SELECT set_eq('SELECT customer FROM best', 'SELECT customer FROM orders', 'views see the new scores');
+SELECT set_eq('SELECT customer FROM best', 'SELECT customer FROM orders',
+              'views see the new scores');
 SELECT has_index('plain_scores', 'by_value', 'indexes survive');
 
 CREATE TABLE notes (customer integer REFERENCES plain_scores ON DELETE CASCADE);
@@ -146,7 +153,8 @@ CALL btydti_refit('counts', '2026-09-30');
 SELECT hasnt_column('counts_scores', 'clv', 'without amounts there is no value');
 SELECT ok(bool_and(counts_scores.expected_purchases <= by_hand.expected_purchases / 2),
           'a shorter horizon expects fewer') FROM counts_scores JOIN by_hand USING (customer);
-SELECT btydti_register('counts', 'orders', 'customer', 'ordered_at', 'amount', replace => true) \gset
+SELECT btydti_register('counts', 'orders', 'customer', 'ordered_at', 'amount',
+                       replace => true) \gset
 CALL btydti_refit('counts', '2026-09-30');
 SELECT scores_as_by_hand('counts', 'settings can be replaced');
 
@@ -163,7 +171,8 @@ SELECT scores_as_by_hand('periods', 'a dropped scores table is made again');
 DROP TABLE periods_scores;
 ALTER TABLE tokyo_scores RENAME TO periods_scores;
 SELECT throws_ok(statement, '42P07', NULL, 'a table that is not ours is refused by ' || statement)
-FROM unnest(ARRAY[$$CALL btydti_refit('periods', 0)$$, $$SELECT btydti_unregister('periods', true)$$])
+FROM unnest(ARRAY[$$CALL btydti_refit('periods', 0)$$,
+                  $$SELECT btydti_unregister('periods', true)$$])
     AS statement;
 
 SELECT finish();

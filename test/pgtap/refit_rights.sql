@@ -33,7 +33,8 @@ SELECT throws_ok(statement, code, NULL, 'a stranger cannot ' || left(statement, 
     ($$CALL btydti_refit('shop')$$, '42704'),
     ($$SELECT btydti_schedule('shop', '* * * * *')$$, '42704'),
     ($$SELECT btydti_unregister('shop')$$, '42704'),
-    ($$SELECT btydti_register('shop', 'orders', 'customer', 'ordered_at', replace => true)$$, '42P07'),
+    ($$SELECT btydti_register('shop', 'orders', 'customer', 'ordered_at', replace => true)$$,
+     '42P07'),
     ($$SELECT btydti_register('theirs', 'orders', 'customer', 'ordered_at');
        CALL btydti_refit('theirs')$$, '42501')
 ) AS attempt (statement, code);

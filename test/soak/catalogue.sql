@@ -1,4 +1,4 @@
--- Five calls drawn from all the extension's functions, and then a refusal, which must not leak either.
+-- Five calls drawn from all the extension's functions, and a refusal.
 DO $$
 DECLARE
     statement text;

@@ -11,11 +11,13 @@ install='CREATE SCHEMA "Conj HMM"; CREATE EXTENSION conjhmm SCHEMA "Conj HMM";
          GRANT USAGE ON SCHEMA "Conj HMM" TO PUBLIC; GRANT CREATE ON SCHEMA public TO PUBLIC'
 
 # The analyst owns the tables, but not the database. The other server's OIDs are not this one's.
-sql_script -c "$install" -c 'CREATE ROLE analyst LOGIN' -c 'GRANT CREATE ON DATABASE postgres TO analyst'
+sql_script -c "$install" -c 'CREATE ROLE analyst LOGIN' \
+    -c 'GRANT CREATE ON DATABASE postgres TO analyst'
 sql_script -h "$other" -c 'CREATE ROLE heir LOGIN' -c 'CREATE ROLE analyst LOGIN' \
     -c 'SELECT lo_create(0) FROM generate_series(1, 77)'
 export PGUSER=analyst
-sql_script -f test/stored/values.sql -c 'CREATE VIEW best AS SELECT * FROM shop_scores WHERE clv > 1'
+sql_script -f test/stored/values.sql \
+    -c 'CREATE VIEW best AS SELECT * FROM shop_scores WHERE clv > 1'
 sql "CALL btydti_refit('shop', date '2000-01-01')" &>/dev/null || true
 
 tables=(stored_values histories shop_refit_settings shop_refit_runs shop_scores)

@@ -26,7 +26,8 @@ git clone -q "file://$checkout" "$SCRATCH/clone"
 cd "$SCRATCH/clone"
 
 uninstall
-scripts/build-deb "$SCRATCH/deb" >"$SCRATCH/build.out" 2>&1 || { cat "$SCRATCH/build.out" >&2 && exit 1; }
+scripts/build-deb "$SCRATCH/deb" >"$SCRATCH/build.out" 2>&1 ||
+    { cat "$SCRATCH/build.out" >&2 && exit 1; }
 deb=$(echo "$SCRATCH/deb/postgresql-$major-conjhmm"_*.deb)
 like "$(apt-get install --simulate --reinstall "$deb")" "Inst postgresql-$major-conjhmm" \
     "apt can meet the package's dependencies"

@@ -26,7 +26,8 @@ as_dba() { PGUSER=postgres sql "$@"; }
 schedule() { sql "SELECT btydti_schedule('Bob''s shop', '$1') > 0" "${@:2}" 2>&1 || true; }
 scores() { sql "SELECT sum(clv) FROM \"Bob's shop_scores\"" "$@"; }
 
-like "$(schedule '* * * * *')" 'GRANT USAGE ON SCHEMA cron TO analyst' 'a missing grant is explained'
+like "$(schedule '* * * * *')" 'GRANT USAGE ON SCHEMA cron TO analyst' \
+    'a missing grant is explained'
 as_dba 'GRANT USAGE ON SCHEMA cron TO analyst'
 before=$(scores)
 
@@ -55,7 +56,8 @@ isnt "$(scores)" "$before" 'the job refits as of yesterday, and the scores chang
 PGDATABASE=other await "$fired"
 isnt "$(scores -d other)" "$before" 'so does a job made in another database as the error advised'
 await 'SELECT count(*) = 1 FROM fits WHERE customer = 0'
-is "$(sql 'SELECT (fit).periods FROM fits WHERE customer = 0')" 49 'a materialised view is refreshed'
+is "$(sql 'SELECT (fit).periods FROM fits WHERE customer = 0')" 49 \
+    'a materialised view is refreshed'
 
 schedule @reboot >/dev/null
 await "SELECT status = 'succeeded' FROM btydti_status"

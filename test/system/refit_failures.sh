@@ -96,7 +96,8 @@ second=$!
 await "SELECT count(*) = 1 FROM pg_locks WHERE NOT granted"
 release
 wait "$second" || true
-like "$(<"$SCRATCH/second.err")" 'could not serialize' 'a transaction with an old snapshot is refused'
+like "$(<"$SCRATCH/second.err")" 'could not serialize' \
+    'a transaction with an old snapshot is refused'
 
 runs=$(sql 'SELECT count(*) FROM btydti_runs')
 sql_script -c BEGIN -c "CALL btydti_refit('shop', '2026-03-31')" -c ROLLBACK

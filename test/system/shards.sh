@@ -70,7 +70,8 @@ PGTZ=Asia/Tokyo runs_on 0 btydti_history \
     "SELECT customer, btydti_history(instant, date '2026-12-31') FROM orders GROUP BY customer"
 
 for schema in public sharded; do
-    sql_script -c "SELECT btydti_register('$schema', '$schema.orders', 'customer', 'ordered_at', 'amount')" \
+    sql_script -c "SELECT btydti_register('$schema', '$schema.orders',
+                                          'customer', 'ordered_at', 'amount')" \
         -c "CALL btydti_refit('$schema', date '2026-12-31')"
 done
 is "$(sql 'SELECT bool_and(abs(one.clv / many.clv - 1) < 1e-6 IS TRUE)

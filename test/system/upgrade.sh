@@ -50,7 +50,8 @@ echo 'ALTER TYPE btydti_refit_run ADD ATTRIBUTE new text CASCADE;' \
     >"$scripts/conjhmm--$current--from_next.sql"
 sql_script -c 'CREATE EXTENSION conjhmm' -f test/stored/values.sql \
     -c 'ALTER EXTENSION conjhmm UPDATE TO from_next' -c "CALL btydti_refit('shop')"
-is "$(sql 'SELECT count(*), count(new) FROM shop_refit_runs')" '3|0' 'an upgrade reaches stored runs'
+is "$(sql 'SELECT count(*), count(new) FROM shop_refit_runs')" '3|0' \
+    'an upgrade reaches stored runs'
 
 is "$(sed -n 's/.*"version": "\(.*\)",\?$/\1/p' META.json | head -n 2 | uniq)" "$current" \
     'META.json names this version'
