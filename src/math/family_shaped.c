@@ -5,8 +5,8 @@
 #include "math/root.h"
 
 #define NEWTON_STEPS 12
-/* In widths. A step of fourth order that is this short leaves an error of about 1e-12 widths. */
-#define FINAL_STEP 3e-3
+/* In widths. A refined step that is this short leaves an error of about 1e-11 widths. */
+#define FINAL_STEP 0.015
 #define FRACTION_TERMS 80
 #define FRACTION_SHAPE 1000
 
@@ -144,8 +144,8 @@ beta_hazard(double a, double b, double x, double y, double slope)
 typedef struct LogTail
 {
 	double value;
-	double hazard;           /* its slope */
-	double slope, curvature; /* of the log density */
+	double hazard;                 /* its slope */
+	double slope, curvature, jerk; /* of the log density */
 } LogTail;
 
 static LogTail
@@ -157,6 +157,7 @@ log_tail(const Distribution *d, double t, bool upper)
 	LogTail tail = {
 	    .hazard = NAN, .slope = d->a * y * (1 - growth), .curvature = -d->a * y * growth * damping};
 
+	tail.jerk = tail.curvature * (y - x);
 	/* Past the shoulder the fraction is several times quicker than a tail worked out afresh. */
 	if (d->a + d->b < SADDLEPOINT_SHAPE && fmin(d->a, d->b) < FRACTION_SHAPE &&
 	    (upper ? -tail.slope : tail.slope) > sqrt(-tail.curvature))
@@ -172,10 +173,24 @@ log_tail(const Distribution *d, double t, bool upper)
 	return tail;
 }
 
+/* Corrects a Newton step by reverting the log tail's Taylor series. */
+static double
+refined_step(const LogTail *tail, double step)
+{
+	/* The log tail's derivatives, each over its first. */
+	double second = tail->slope - tail->hazard;
+	double drift = tail->curvature - tail->hazard * second;
+	double third = second * second + drift;
+	double fourth = (second - tail->hazard) * third + 2 * second * drift + tail->jerk;
+	double cubic = (3 * second * second - third) / 6;
+	double quartic = (second * (10 * third - 15 * second * second) - fourth) / 24;
+
+	return step * (1 + step * (-second / 2 + step * (cubic + step * quartic)));
+}
+
 /*
  * The log of either tail is concave in t, so Newton's method on it converges from anywhere short of
- * underflow. Reverting its Taylor series makes the steps of fourth order, and usually one is
- * enough.
+ * underflow. Usually one refined step is enough.
  */
 double
 shaped_tail_inverse(const Distribution *d, double probability, bool upper)
@@ -186,17 +201,11 @@ shaped_tail_inverse(const Distribution *d, double probability, bool upper)
 	{
 		LogTail tail = log_tail(d, t, upper);
 		double step = (target - tail.value) / tail.hazard;
-
-		/* The second and third derivatives, over the first. */
-		double second = tail.slope - tail.hazard;
-		double third = second * (second - tail.hazard) + tail.curvature;
-		double reach = fabs(step) * (fabs(second) + 1 / d->width);
+		double reach = fabs(step) * (fabs(tail.slope - tail.hazard) + 1 / d->width);
 
 		if (!isfinite(reach))
 			break;
-		t += reach > 1
-		         ? step
-		         : step * (1 + step * (-second / 2 + step * (second * second / 2 - third / 6)));
+		t += reach > 1 ? step : refined_step(&tail, step);
 		if (reach < FINAL_STEP)
 			return t;
 	}

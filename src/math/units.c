@@ -1,5 +1,6 @@
 #include "math/units.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -14,20 +15,34 @@ unit_table_create(void)
 	return (UnitTable){host_alloc_zeroed(FIRST_CAPACITY * sizeof(Unit)), FIRST_CAPACITY, 0};
 }
 
-/* The capacity salts the hash: else one table's order would pile up in a smaller one. */
+static bool
+suits(const Unit *slot, const Unit *unit)
+{
+	return slot->copies == 0 || (slot->x == unit->x && slot->y == unit->y);
+}
+
+/*
+ * The first place tried keeps whole y apart for x of 0, 1 and 2, so histograms of counts seldom
+ * collide or miss the cache. That fills long runs, so the later places are scattered.
+ */
 static Unit *
 slot_for(const UnitTable *table, const Unit *unit)
 {
+	size_t mask = table->capacity - 1;
+	double direct = 3 * unit->y + unit->x;
+	Unit *slot = table->slots + (fabs(direct) < 0x1p62 ? (size_t) (int64_t) direct & mask : 0);
 	uint64_t bits[2];
 
+	if (suits(slot, unit))
+		return slot;
 	memcpy(bits, unit, sizeof(bits));
-	for (size_t i = scramble(scramble(bits[0] + table->capacity) + bits[1]);; i++)
-	{
-		Unit *slot = table->slots + (i & (table->capacity - 1));
 
-		if (slot->copies == 0 || (slot->x == unit->x && slot->y == unit->y))
-			return slot;
-	}
+	uint64_t hash = scramble(scramble(bits[0]) + bits[1]);
+	uint64_t stride = (hash >> 32) | 1;
+
+	while (!suits(table->slots + (hash & mask), unit))
+		hash += stride;
+	return table->slots + (hash & mask);
 }
 
 static UnitList
