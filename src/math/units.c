@@ -26,11 +26,19 @@ suits(const Unit *slot, const Unit *unit)
  * collide or miss the cache. That fills long runs, so the later places are scattered.
  */
 static Unit *
+first_slot(const UnitTable *table, const Unit *unit)
+{
+	double direct = 3 * unit->y + unit->x;
+
+	return table->slots +
+	       (fabs(direct) < 0x1p62 ? (size_t) (int64_t) direct & (table->capacity - 1) : 0);
+}
+
+static Unit *
 slot_for(const UnitTable *table, const Unit *unit)
 {
 	size_t mask = table->capacity - 1;
-	double direct = 3 * unit->y + unit->x;
-	Unit *slot = table->slots + (fabs(direct) < 0x1p62 ? (size_t) (int64_t) direct & mask : 0);
+	Unit *slot = first_slot(table, unit);
 	uint64_t bits[2];
 
 	if (suits(slot, unit))
@@ -96,6 +104,15 @@ unit_table_add(UnitTable *table, Unit unit)
 	*slot = unit;
 	if (++table->count > table->capacity / 4 * 3)
 		grow(table);
+}
+
+void
+unit_table_expect(const UnitTable *table, const Unit *unit)
+{
+	const Unit *slot = first_slot(table, unit);
+
+	__builtin_prefetch(&slot->x);
+	__builtin_prefetch(&slot->copies);
 }
 
 /* A merge sort, since qsort cannot be cancelled. Both arrays hold the units on entry. */

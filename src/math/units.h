@@ -30,6 +30,9 @@ extern UnitTable unit_table_create(void);
 /* Neither x nor y may be NaN, and copies is above 0. */
 extern void unit_table_add(UnitTable *table, Unit unit);
 
+/* Starts to fetch what adding this unit will touch. */
+extern void unit_table_expect(const UnitTable *table, const Unit *unit);
+
 /* A new list by x and then y, so that sums over it do not depend on the order of the rows. */
 extern UnitList unit_table_sorted(const UnitTable *table);
 

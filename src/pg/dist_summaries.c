@@ -1,5 +1,6 @@
 /* Functions of one distribution. Each serves every family. */
 #include "pg/dist_functions.h"
+#include "pg/last_call.h"
 
 #include "utils/builtins.h"
 
@@ -57,15 +58,22 @@ SQL_FUNCTION(dist_sample)
 
 SQL_FUNCTION(credible_interval)
 {
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
 	Distribution d = dist_value(fcinfo, PG_GETARG_DATUM(0));
 	double level = require_level(PG_GETARG_FLOAT8(1));
 	const char *method = text_to_cstring(PG_GETARG_TEXT_PP(2));
+	bool shortest = strcmp(method, "hdi") == 0;
 
-	if (strcmp(method, "equal_tailed") == 0)
-		return interval_result(fcinfo, equal_tailed_interval(&d, level));
-	if (strcmp(method, "hdi") != 0)
+	if (!shortest && strcmp(method, "equal_tailed") != 0)
 		reject(errmsg("method (\"%s\") must be 'equal_tailed' or 'hdi'", method));
-	return interval_result(fcinfo, highest_density_interval(&d, level));
+
+	Bounds interval = (shortest ? highest_density_interval : equal_tailed_interval)(&d, level);
+
+	return keep_result(&last, interval_result(fcinfo, interval));
 }
 
 SQL_FUNCTION(mean_marginal)

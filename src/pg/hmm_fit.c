@@ -1,5 +1,6 @@
 /* hmm_fit and hmm_fit_pooled: gathering sequences, and fitting them. */
 #include "pg/hmm.h"
+#include "pg/last_call.h"
 
 #include <math.h>
 
@@ -185,10 +186,18 @@ fit_result(FunctionCallInfo fcinfo, const Gathered *gathered)
 static Datum
 fit_array(FunctionCallInfo fcinfo, Setting setting)
 {
+	static LastCall last;
+
+	if (repeats_last_call(fcinfo, &last))
+		return last_result(&last);
+
 	Gathered *gathered = gathered_create(CurrentMemoryContext, setting);
 
 	add_array(gathered, PG_GETARG_ARRAYTYPE_P(0));
-	return fit_result(fcinfo, gathered);
+
+	Datum result = fit_result(fcinfo, gathered);
+
+	return fcinfo->isnull ? result : keep_result(&last, result);
 }
 
 SQL_FUNCTION(hmm_fit_states)

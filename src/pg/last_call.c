@@ -3,6 +3,9 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
+/* What is kept lasts as long as the backend, so larger values are not. */
+#define MAX_KEPT_BYTES (1 << 20)
+
 static void
 keep(KeptBytes *kept, const char *bytes, Size size)
 {
@@ -49,6 +52,11 @@ repeats_last_call(FunctionCallInfo fcinfo, LastCall *last)
 				bytes = (const char *) PG_GETARG_VARLENA_PP(i);
 			size = VARSIZE_ANY(bytes);
 		}
+		if (size > MAX_KEPT_BYTES)
+		{
+			last->function = InvalidOid;
+			return false;
+		}
 		if (size != kept->size || memcmp(bytes, kept->bytes, size) != 0)
 		{
 			last->answered = false;
@@ -68,7 +76,11 @@ last_result(const LastCall *last)
 Datum
 keep_result(LastCall *last, Datum result)
 {
-	keep(&last->result, DatumGetPointer(result), VARSIZE(DatumGetPointer(result)));
+	Size size = VARSIZE(DatumGetPointer(result));
+
+	if (size > MAX_KEPT_BYTES)
+		return result;
+	keep(&last->result, DatumGetPointer(result), size);
 	last->answered = true;
 	return result;
 }

@@ -7,18 +7,28 @@
 /* The table for this many stays within one allocation. */
 #define MAX_DISTINCT_UNITS 25000000
 
-static UnitTable *
-table_in_state(FunctionCallInfo fcinfo)
+/* A large table misses the cache, so a unit waits a few rows while its slot is fetched. */
+#define WAITING_UNITS 16
+
+typedef struct UnitState
+{
+	UnitTable table;
+	int next;
+	Unit waiting[WAITING_UNITS];
+} UnitState;
+
+static UnitState *
+state_argument(FunctionCallInfo fcinfo)
 {
 	if (!PG_ARGISNULL(0))
-		return (UnitTable *) PG_GETARG_POINTER(0);
+		return (UnitState *) PG_GETARG_POINTER(0);
 
 	MemoryContext caller = MemoryContextSwitchTo(aggregate_context(fcinfo));
-	UnitTable *table = palloc(sizeof(UnitTable));
+	UnitState *state = palloc0(sizeof(UnitState));
 
-	*table = unit_table_create();
+	state->table = unit_table_create();
 	MemoryContextSwitchTo(caller);
-	return table;
+	return state;
 }
 
 static void
@@ -31,14 +41,37 @@ add_within_limit(UnitTable *table, Unit unit)
 		        errhint("Round the inputs, or fit to a sample of the rows."));
 }
 
+static void
+enqueue(UnitState *state, Unit unit)
+{
+	Unit *place = &state->waiting[state->next];
+
+	if (place->copies != 0)
+		add_within_limit(&state->table, *place);
+	*place = unit;
+	unit_table_expect(&state->table, place);
+	state->next = (state->next + 1) % WAITING_UNITS;
+}
+
+/* The state then holds the same units as before, so a final function may do this. */
+static const UnitTable *
+settled_table(Datum datum)
+{
+	UnitState *state = (UnitState *) DatumGetPointer(datum);
+
+	for (int i = 0; i < WAITING_UNITS; i++)
+		enqueue(state, (Unit){0});
+	return &state->table;
+}
+
 Datum
 unit_state_add_all(FunctionCallInfo fcinfo, const Unit *units, int count)
 {
-	UnitTable *table = table_in_state(fcinfo);
+	UnitState *state = state_argument(fcinfo);
 
 	for (int i = 0; i < count; i++)
-		add_within_limit(table, units[i]);
-	PG_RETURN_POINTER(table);
+		enqueue(state, units[i]);
+	PG_RETURN_POINTER(state);
 }
 
 Datum
@@ -57,7 +90,7 @@ unit_state_skip(FunctionCallInfo fcinfo)
 UnitList
 unit_state_sorted(FunctionCallInfo fcinfo)
 {
-	return unit_table_sorted((UnitTable *) PG_GETARG_POINTER(0));
+	return unit_table_sorted(settled_table(PG_GETARG_DATUM(0)));
 }
 
 SQL_FUNCTION(units_combine)
@@ -65,21 +98,21 @@ SQL_FUNCTION(units_combine)
 	if (PG_ARGISNULL(1))
 		return unit_state_skip(fcinfo);
 
-	UnitTable *table = table_in_state(fcinfo);
-	const UnitTable *other = (UnitTable *) PG_GETARG_POINTER(1);
+	UnitState *state = state_argument(fcinfo);
+	const UnitTable *other = settled_table(PG_GETARG_DATUM(1));
 
 	for (size_t i = 0; i < other->capacity; i++)
 	{
 		host_check_cancel_at(i);
 		if (other->slots[i].copies != 0)
-			add_within_limit(table, other->slots[i]);
+			enqueue(state, other->slots[i]);
 	}
-	PG_RETURN_POINTER(table);
+	PG_RETURN_POINTER(state);
 }
 
 SQL_FUNCTION(units_serialize)
 {
-	const UnitTable *table = (UnitTable *) PG_GETARG_POINTER(0);
+	const UnitTable *table = settled_table(PG_GETARG_DATUM(0));
 	StringInfoData buffer;
 
 	pq_begintypsend(&buffer);
@@ -102,9 +135,9 @@ SQL_FUNCTION(units_deserialize)
 
 	bytea *bytes = PG_GETARG_BYTEA_PP(0);
 	size_t count = VARSIZE_ANY_EXHDR(bytes) / sizeof(Unit);
-	UnitTable *table = palloc(sizeof(UnitTable));
+	UnitState *state = palloc0(sizeof(UnitState));
 
-	*table = (UnitTable){palloc(count * sizeof(Unit)), count, count};
-	memcpy(table->slots, VARDATA_ANY(bytes), count * sizeof(Unit));
-	PG_RETURN_POINTER(table);
+	state->table = (UnitTable){palloc(count * sizeof(Unit)), count, count};
+	memcpy(state->table.slots, VARDATA_ANY(bytes), count * sizeof(Unit));
+	PG_RETURN_POINTER(state);
 }
