@@ -2,7 +2,10 @@
 -- each result is in its range, so none is NaN, and the identities between them hold.
 BEGIN;
 SELECT no_plan();
+\getenv valgrind VALGRIND
+\if :{?valgrind} \else
 SET statement_timeout = '60s';
+\endif
 
 CREATE TABLE shapes (v, ordinary) AS
 SELECT v, v BETWEEN 1e-3 AND 1e12
