@@ -8,6 +8,7 @@
 #include "math/random.h"
 
 #define FIRST_CAPACITY 8
+#define DIRECT_XS 3
 
 UnitTable
 unit_table_create(void)
@@ -28,7 +29,7 @@ suits(const Unit *slot, const Unit *unit)
 static Unit *
 first_slot(const UnitTable *table, const Unit *unit)
 {
-	double direct = 3 * unit->y + unit->x;
+	double direct = DIRECT_XS * unit->y + unit->x;
 
 	return table->slots +
 	       (fabs(direct) < 0x1p62 ? (size_t) (int64_t) direct & (table->capacity - 1) : 0);
@@ -53,17 +54,19 @@ slot_for(const UnitTable *table, const Unit *unit)
 	return table->slots + (hash & mask);
 }
 
+/* Units in their first places come out in order. */
 static UnitList
 occupied(const UnitTable *table)
 {
 	UnitList list = {host_alloc(table->count * sizeof(Unit)), 0};
 
-	for (size_t i = 0; i < table->capacity; i++)
-	{
-		host_check_cancel_at(i);
-		if (table->slots[i].copies != 0)
-			list.units[list.count++] = table->slots[i];
-	}
+	for (size_t x = 0; x < DIRECT_XS; x++)
+		for (size_t i = x; i < table->capacity; i += DIRECT_XS)
+		{
+			host_check_cancel_at(i / DIRECT_XS);
+			if (table->slots[i].copies != 0)
+				list.units[list.count++] = table->slots[i];
+		}
 	return list;
 }
 
@@ -115,6 +118,12 @@ unit_table_expect(const UnitTable *table, const Unit *unit)
 	__builtin_prefetch(&slot->copies);
 }
 
+static bool
+precedes(const Unit *a, const Unit *b)
+{
+	return a->x == b->x ? a->y < b->y : a->x < b->x;
+}
+
 /* A merge sort, since qsort cannot be cancelled. Both arrays hold the units on entry. */
 static void
 sort_into(Unit *sorted, Unit *spare, size_t count)
@@ -128,9 +137,7 @@ sort_into(Unit *sorted, Unit *spare, size_t count)
 
 	for (size_t i = 0; i < count; i++)
 	{
-		bool from_left =
-		    right == spare + count ||
-		    (left < middle && (left->x == right->x ? left->y < right->y : left->x < right->x));
+		bool from_left = right == spare + count || (left < middle && precedes(left, right));
 
 		host_check_cancel_at(i);
 		sorted[i] = *(from_left ? left : right);
@@ -143,6 +150,14 @@ UnitList
 unit_table_sorted(const UnitTable *table)
 {
 	UnitList list = occupied(table);
+	size_t ordered = 1;
+
+	for (; ordered < list.count && precedes(list.units + ordered - 1, list.units + ordered);
+	     ordered++)
+		host_check_cancel_at(ordered);
+	if (ordered >= list.count)
+		return list;
+
 	UnitList spare = occupied(table);
 
 	sort_into(list.units, spare.units, list.count);
