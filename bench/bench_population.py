@@ -1,10 +1,16 @@
 """From orders to scores, beside PostgreSQL's own summary of the same orders."""
 
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-
 import numpy as np
-from harness import best_times, copy_in, discarding, duration, heading, report_cost, sql
+from harness import (
+    best_times,
+    copy_in,
+    discarding,
+    duration,
+    heading,
+    peak_megabytes,
+    report_cost,
+    sql,
+)
 
 CUSTOMERS = 1_000_000
 DAYS = 730
@@ -58,17 +64,6 @@ def bench_pipeline(name: str) -> None:
     report_cost(work, sum(steps), "`count(*), min(day), max(day)`", baseline)
 
 
-def private_memory() -> int:
-    """The most that the backend holds beyond shared memory while it fits, in bytes."""
-    status = Path(f"/proc/{sql('SELECT pg_backend_pid()')[0][0]}/status")
-    with ThreadPoolExecutor(1) as pool:
-        fit = pool.submit(sql, "SELECT btydti_fit_population(history) FROM histories")
-        peak = 0
-        while not fit.done():
-            peak = max(peak, int(status.read_text().split("RssAnon:")[1].split()[0]))
-    return peak * 1024
-
-
 def bench_calls() -> None:
     sql("""CREATE TABLE pooled AS SELECT btydti_fit_pooled(history) AS model FROM histories;
            ANALYZE""")
@@ -95,7 +90,8 @@ def bench_calls() -> None:
     for rows in (20, 2000, 50_000, CUSTOMERS):
         fit = f"SELECT btydti_fit_population(history) FROM (TABLE histories LIMIT {rows}) AS h"
         print(f"| {rows:,} | {duration(best_times(fit, repeats=2)[0])} |", flush=True)
-    print(f"\nThe backend's private memory peaks at {private_memory() / 2**20:.0f} MB in that fit.")
+    peak = peak_megabytes("SELECT btydti_fit_population(history) FROM histories")
+    print(f"\nThe backend's private memory peaks at {peak:.0f} MB in that fit.")
 
 
 if __name__ == "__main__":

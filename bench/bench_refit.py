@@ -4,10 +4,8 @@ With REFIT_CUSTOMERS set, it instead gives the time and memory of one refit of t
 """
 
 import os
-import threading
-from pathlib import Path
 
-from harness import best_times, duration, heading, report_cost, sql
+from harness import best_times, duration, heading, peak_megabytes, report_cost, sql
 
 REFIT = "CALL btydti_refit('shop', date '2026-12-31')"
 
@@ -72,24 +70,13 @@ def compare() -> None:
     report_cost("`btydti_refit`", ours, "by hand, into a new table with no key", bare)
 
 
-def private_megabytes(pid: int) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.split("RssAnon:")[1].split()[0]) / 1024
-
-
 def measure(customers: int) -> None:
     sql("SET work_mem = '64MB'")
     make_shop(customers)
-    [(pid,)] = sql("SELECT pg_backend_pid()")
     print("\n| Refit, with work_mem at 64 MB | Read | Fit | Score | In all | Private memory |")
     print("|---" * 6 + "|")
     for label in ("first", "next"):
-        refit = threading.Thread(target=sql, args=[REFIT])
-        refit.start()
-        peak = 0.0
-        while refit.is_alive():
-            peak = max(peak, private_megabytes(pid))
-            refit.join(0.02)
+        peak = peak_megabytes(REFIT)
         [times] = sql(
             "SELECT read_time, fit_time, score_time, finished_at - started_at "
             "FROM btydti_runs ORDER BY run DESC LIMIT 1"

@@ -3,6 +3,8 @@
 import io
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 import psycopg2
@@ -43,6 +45,18 @@ def best_times(*works: Work, repeats: int = 5) -> list[float]:
                 work()
             best[index] = min(best[index], time.perf_counter() - start)
     return best
+
+
+def peak_megabytes(statement: str) -> float:
+    """Runs a statement, and gives the most that the backend held beyond shared memory."""
+    status = Path(f"/proc/{_connection.get_backend_pid()}/status")
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(sql, statement)
+        while wait([running], timeout=0.002).not_done:
+            peak = max(peak, int(status.read_text().split("RssAnon:")[1].split()[0]))
+        running.result()
+    return peak / 1024
 
 
 def duration(seconds: float) -> str:
