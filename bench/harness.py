@@ -11,8 +11,21 @@ import psycopg2
 
 Work = str | Callable[[], object]
 
-_connection = psycopg2.connect("")
-_connection.autocommit = True
+
+def _connect() -> Any:
+    connection = psycopg2.connect("")
+    connection.autocommit = True
+    return connection
+
+
+_connection = _connect()
+
+
+def reconnect() -> None:
+    """Moves to a new backend."""
+    global _connection
+    _connection.close()
+    _connection = _connect()
 
 
 def sql(statement: str, parameters: Any = None) -> list[tuple[Any, ...]]:
