@@ -1,17 +1,12 @@
 #include "math/btydti_fit.h"
 
-#include <float.h>
 #include <math.h>
 #include <stddef.h>
 
+#include "math/btydti_race.h"
+
 /* From about here one customer's data outweigh the prior, and with it its one clear mode. */
 #define PURCHASES_THAT_OUTWEIGH_PRIOR 1000
-
-#define MAX_STARTS 8
-
-#define FIRST_LAP 12
-/* A start this close in log-likelihood may be near a saddle: slow at first, and then fast. */
-#define CLOSE_BEHIND 2
 
 /* The EM driver sees a model as the probability of each BtydtiEvent. */
 typedef struct Fitting
@@ -69,23 +64,32 @@ normalise(void *context, double *events)
 	maximise(events, events, events);
 }
 
+/* The E-step, with the prior's counts added. Returns the objective. */
 static double
-baum_welch_step(void *context, const double *current, double *next)
+expect(const void *context, const double *current, double *counts)
 {
 	const Fitting *fitting = context;
 	BtydtiParameters model = from_events(current);
 	ExpectedCounts expected;
-	double objective = btydti_expect(&model, fitting->silences, next ? &expected : NULL);
+	double objective = btydti_expect(&model, fitting->silences, &expected);
 
 	for (BtydtiEvent event = 0; event < BTYDTI_EVENTS; event++)
+	{
+		counts[event] = expected.events[event] + fitting->pseudo_counts[event];
 		if (fitting->pseudo_counts[event] > 0)
 			objective += fitting->pseudo_counts[event] * log(current[event]);
-	if (next)
-	{
-		for (BtydtiEvent event = 0; event < BTYDTI_EVENTS; event++)
-			expected.events[event] += fitting->pseudo_counts[event];
-		maximise(expected.events, current, next);
 	}
+	return objective;
+}
+
+static double
+baum_welch_step(void *context, const double *current, double *next)
+{
+	double counts[BTYDTI_EVENTS];
+	double objective = expect(context, current, counts);
+
+	if (next)
+		maximise(counts, current, next);
 	return objective;
 }
 
@@ -134,73 +138,10 @@ choose_starts(const SilenceTotals *totals, double mean_gap, const BtydtiOptions 
 	starts[count++] = (BtydtiParameters){0.5, 0.3 + rate / 2, 0.2, 0.02, rate / 2};
 	/* A few long spells. */
 	starts[count++] = (BtydtiParameters){0.9, 3 * rate / (1 + 3 * rate), 3 * once, once / 2, once};
-	/* Rests for a period after each purchase. */
-	starts[count++] = (BtydtiParameters){0.5, 2 * rate / (1 + 2 * rate), 0.95, once / 10, 0.95};
+	/* Awake in every other period. */
+	starts[count++] =
+	    (BtydtiParameters){0.5, 2 * rate / (1 + 2 * rate), 1 - once, once / 10, 1 - once};
 	return count;
-}
-
-/* The climb from one start. */
-typedef struct Runner
-{
-	double events[BTYDTI_EVENTS];
-	EmResult result;
-	double gain; /* in its latest lap */
-} Runner;
-
-static bool
-has_finished(const Runner *runner, const EmOptions *options)
-{
-	return runner->result.converged || runner->result.iterations == options->max_iterations ||
-	       !isfinite(runner->result.objective);
-}
-
-static void
-run_lap(Runner *runner, const EmProblem *problem, EmOptions options, int64_t iterations)
-{
-	EmResult before = runner->result;
-
-	options.max_iterations -= before.iterations;
-	if (iterations < options.max_iterations)
-		options.max_iterations = (int) iterations;
-	runner->result = em_run(problem, &options, runner->events);
-	runner->result.iterations += before.iterations;
-	runner->gain = runner->result.objective - before.objective;
-}
-
-/* Whether another lap like its last would still leave it well behind. */
-static bool
-is_beaten(const Runner *runner, const Runner *leader)
-{
-	return leader->result.objective - runner->result.objective > runner->gain + CLOSE_BEHIND;
-}
-
-/*
- * A start in a poor mode often crawls for longer than all the rest take. So they climb in laps of
- * doubling length, and those that are beaten drop out. Leaves the winner first.
- */
-static void
-race(Runner *runners, int count, const EmProblem *problem, const EmOptions *options)
-{
-	for (int64_t lap = FIRST_LAP; count > 1; lap *= 2)
-	{
-		for (int i = 0; i < count; i++)
-		{
-			if (lap == FIRST_LAP || !has_finished(&runners[i], options))
-				run_lap(&runners[i], problem, *options, lap);
-			if (runners[i].result.objective > runners[0].result.objective)
-			{
-				Runner overtaken = runners[0];
-
-				runners[0] = runners[i];
-				runners[i] = overtaken;
-			}
-		}
-		for (int i = count; i-- > 1;)
-			if (has_finished(&runners[i], options) || is_beaten(&runners[i], &runners[0]))
-				runners[i] = runners[--count];
-	}
-	if (!has_finished(&runners[0], options))
-		run_lap(&runners[0], problem, *options, options->max_iterations);
 }
 
 BtydtiFit
@@ -209,7 +150,7 @@ btydti_fit_silences(const Silences *silences, const BtydtiOptions *options)
 	BtydtiFit fit = {.totals = silence_totals(silences)};
 	double mean_gap = (fit.totals.periods + 1) / (fit.totals.purchases + 1);
 	BtydtiParameters starts[MAX_STARTS];
-	Runner runners[MAX_STARTS];
+	double events[MAX_STARTS][BTYDTI_EVENTS];
 	int count = choose_starts(&fit.totals, mean_gap, options, starts);
 	Fitting fitting = {silences, {0}};
 	EmProblem problem = {BTYDTI_EVENTS, &fitting, baum_welch_step, normalise};
@@ -218,18 +159,17 @@ btydti_fit_silences(const Silences *silences, const BtydtiOptions *options)
 	{
 		if (!options->dormancy)
 			starts[i] = (BtydtiParameters){1, starts[i].p, 0, starts[i].s2, 0};
-		runners[i] = (Runner){.result.objective = -DBL_MAX};
-		to_events(&starts[i], runners[i].events);
+		to_events(&starts[i], events[i]);
 	}
 	if (!options->flat_prior)
-		weak_prior(mean_gap, runners[0].events, fitting.pseudo_counts);
-	race(runners, count, &problem, &options->em);
-	fit.model = from_events(runners[0].events);
-	fit.iterations = runners[0].result.iterations;
-	fit.converged = runners[0].result.converged;
+		weak_prior(mean_gap, events[0], fitting.pseudo_counts);
 
+	EmResult winner = btydti_race(&problem, expect, &options->em, events, count);
 	ExpectedCounts expected;
 
+	fit.model = from_events(events[0]);
+	fit.iterations = winner.iterations;
+	fit.converged = winner.converged;
 	fit.log_likelihood = btydti_expect(&fit.model, silences, &expected);
 
 	/* The customers, but summed so that rounding leaves no share above 1. */

@@ -176,6 +176,15 @@ measure_metric(Ascent *ascent, AscentObjective objective, void *context)
 }
 
 void
+ascent_approach(Ascent *ascent, AscentObjective objective, void *context, int max_iterations,
+                double tolerance)
+{
+	while (ascent->iterations < max_iterations && !is_near_top(ascent, tolerance) &&
+	       take_step(ascent, objective, context))
+		;
+}
+
+void
 ascent_climb(Ascent *ascent, AscentObjective objective, void *context, int max_iterations,
              double tolerance)
 {
@@ -184,9 +193,7 @@ ascent_climb(Ascent *ascent, AscentObjective objective, void *context, int max_i
 	{
 		int before = ascent->iterations;
 
-		while (ascent->iterations < max_iterations && !is_near_top(ascent, tolerance) &&
-		       take_step(ascent, objective, context))
-			;
+		ascent_approach(ascent, objective, context, max_iterations, tolerance);
 		if (measured && ascent->iterations == before)
 			break;
 		measure_metric(ascent, objective, context);

@@ -28,6 +28,13 @@ typedef struct Ascent
 extern Ascent ascent_start(int size, const double *at, double curvature);
 
 /*
+ * From an objective and gradient that are up to date, steps until `max_iterations` in all, or until
+ * the metric promises no more than `tolerance`.
+ */
+extern void ascent_approach(Ascent *ascent, AscentObjective objective, void *context,
+                            int max_iterations, double tolerance);
+
+/*
  * Climbs until `max_iterations` in all, or until a Newton step on the measured Hessian would gain
  * no more than `tolerance`.
  */
