@@ -16,7 +16,7 @@ EXTRA_CLEAN = $(OBJS:.o=.d) build/test build/regress
 # Only SQL-callable functions are exported, so no name of ours can collide with the server's.
 PG_CPPFLAGS = -Isrc -DMATHLIB_STANDALONE '-DPGDLLEXPORT=__attribute__((visibility("default")))'
 # Without fused multiply-adds chosen by the compiler, every CPU rounds alike.
-PG_CFLAGS = -std=gnu11 -MMD -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+PG_CFLAGS = -std=gnu11 -MMD -MP -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-fno-trapping-math -fopenmp-simd -Wno-declaration-after-statement
 # Static and hidden, because PostgreSQL 18 exports a dgamma and a dexp of its own.
 RMATH_LIBS = -l:libRmath.a -Wl,--exclude-libs,ALL -lm

@@ -1,16 +1,16 @@
--- Empirical Bayes. The aggregates share one state, the distinct units seen.
+-- Empirical Bayes. The aggregates share one state, a digest of the units seen.
 
-CREATE FUNCTION _units_combine(internal, internal) RETURNS internal
-    AS 'MODULE_PATHNAME', 'units_combine' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION _units_combine IS 'Part of the aggregates that fit a prior';
+CREATE FUNCTION _prior_combine(internal, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'prior_combine' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION _prior_combine IS 'Part of the aggregates that fit a prior';
 
-CREATE FUNCTION _units_serialize(internal) RETURNS bytea
-    AS 'MODULE_PATHNAME', 'units_serialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION _units_serialize IS 'Part of the aggregates that fit a prior';
+CREATE FUNCTION _prior_serialize(internal) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'prior_serialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION _prior_serialize IS 'Part of the aggregates that fit a prior';
 
-CREATE FUNCTION _units_deserialize(bytea, internal) RETURNS internal
-    AS 'MODULE_PATHNAME', 'units_deserialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION _units_deserialize IS 'Part of the aggregates that fit a prior';
+CREATE FUNCTION _prior_deserialize(bytea, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'prior_deserialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION _prior_deserialize IS 'Part of the aggregates that fit a prior';
 
 DO $do$
 DECLARE
@@ -39,8 +39,8 @@ BEGIN
                 COMMENT ON FUNCTION _%1$s_add(internal, %2$s) IS 'Part of %1$s';
                 CREATE AGGREGATE %1$s(%2$s) (
                     stype = internal, sspace = 16384, sfunc = _%1$s_add, finalfunc = _%1$s_final,
-                    combinefunc = _units_combine, serialfunc = _units_serialize,
-                    deserialfunc = _units_deserialize, parallel = safe);
+                    combinefunc = _prior_combine, serialfunc = _prior_serialize,
+                    deserialfunc = _prior_deserialize, parallel = safe);
                 COMMENT ON AGGREGATE %1$s(%2$s) IS
                     'The prior under which the units, one a row, are likeliest'
             $$, agg.name, arguments, in_c);

@@ -22,7 +22,7 @@ COMMENT ON FUNCTION _gamma_gamma_prior_final IS 'final function of gamma_gamma_p
 
 CREATE AGGREGATE gamma_gamma_prior(purchases float8, mean_amount float8) (
     SFUNC = _gamma_gamma_prior_add, STYPE = internal, SSPACE = 16384,
-    COMBINEFUNC = _units_combine, SERIALFUNC = _units_serialize, DESERIALFUNC = _units_deserialize,
+    COMBINEFUNC = _prior_combine, SERIALFUNC = _prior_serialize, DESERIALFUNC = _prior_deserialize,
     FINALFUNC = _gamma_gamma_prior_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE gamma_gamma_prior(float8, float8)

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "math/host.h"
 #include "math/newton.h"
 #include "math/rising.h"
 
@@ -25,26 +24,14 @@ pooling_shape(double largest_count)
 	return fmax(1e12, 1e6 * largest_count);
 }
 
-typedef struct Totals
+static double
+sum_of(const DigestPoints *list)
 {
-	double x, y;
-	double largest_x, least_y;
-} Totals;
+	double sum = 0;
 
-static Totals
-totals_of(UnitList list)
-{
-	Totals totals = {.least_y = INFINITY};
-
-	for (size_t i = 0; i < list.count; i++)
-	{
-		Unit unit = list.units[i];
-
-		host_check_cancel_at(i);
-		totals = (Totals){totals.x + unit.copies * unit.x, totals.y + unit.copies * unit.y,
-		                  fmax(totals.largest_x, unit.x), fmin(totals.least_y, unit.y)};
-	}
-	return totals;
+	for (int i = 0; i < list->count; i++)
+		sum += list->points[i].copies * list->points[i].at;
+	return sum;
 }
 
 /* Finds the best finite concentration, and returns whether it beats `pooled`. */
@@ -67,16 +54,15 @@ is_overdispersed(NewtonProblem problem, double largest_count, const double *pool
 	return newton_advantage(&peak, &limit) > 0;
 }
 
-/* The beta-binomial likelihood factors over successes, failures and trials, taken apart. */
 static void
 evaluate_beta(const void *data, NewtonPoint *point)
 {
-	const UnitList *histograms = data;
+	const DigestPoints *digests = data;
 	double total = exp(point->at[0]);
 	double p = 1 / (1 + exp(-point->at[1])), q = 1 / (1 + exp(point->at[1]));
-	Rising a = rising(histograms[MARGIN_SUCCESSES], total * p);
-	Rising b = rising(histograms[MARGIN_FAILURES], total * q);
-	Rising n = rising(histograms[MARGIN_TRIALS], total);
+	Rising a = rising(&digests[OF_SUCCESSES], total * p);
+	Rising b = rising(&digests[OF_FAILURES], total * q);
+	Rising n = rising(&digests[OF_TRIALS], total);
 
 	point->value = a.value + b.value - n.value;
 	point->magnitude = a.magnitude + b.magnitude + n.magnitude;
@@ -95,25 +81,11 @@ some_events(double events)
 }
 
 void
-fit_beta_prior(UnitList units, double *prior)
+fit_beta_prior(const DigestPoints *digests, double *prior)
 {
-	UnitList histograms[BINOMIAL_MARGINS];
-	double sums[BINOMIAL_MARGINS] = {0}, most_trials = units.units[units.count - 1].y;
-	Unit *next = units.units;
-
-	for (int margin = 0; margin < BINOMIAL_MARGINS; margin++)
-	{
-		UnitList counts = {next, 0};
-
-		for (; next < units.units + units.count && next->x == margin; next++)
-			counts.count += next->y > 0;
-		counts.units = next - counts.count;
-		sums[margin] = totals_of(counts).y;
-		histograms[margin] = condense_counts(counts);
-	}
-
-	NewtonProblem problem = {.evaluate = evaluate_beta, .data = histograms};
-	double successes = sums[MARGIN_SUCCESSES], failures = sums[MARGIN_FAILURES];
+	NewtonProblem problem = {.evaluate = evaluate_beta, .data = digests};
+	double successes = sum_of(&digests[OF_SUCCESSES]), failures = sum_of(&digests[OF_FAILURES]);
+	double most_trials = digests[OF_TRIALS].at.most;
 	double total = pooling_shape(most_trials),
 	       odds = some_events(successes) / some_events(failures);
 	double best[2];
@@ -128,27 +100,26 @@ fit_beta_prior(UnitList units, double *prior)
 	prior[1] = total / (1 + odds);
 }
 
-/* The negative binomial likelihood. `data` is the units, then the histogram of their counts. */
+/* The negative binomial likelihood. */
 static void
 evaluate_gamma(const void *data, NewtonPoint *point)
 {
-	const UnitList *lists = data;
+	const DigestPoints *digests = data, *exposures = &digests[OF_EXPOSURES];
 	double a = exp(point->at[0]), scale = exp(point->at[1] - point->at[0]);
-	Rising counts = rising(lists[1], a);
+	Rising counts = rising(&digests[OF_EVENTS], a);
 	double log_zero = 0, log_events = 0, expected = 0, residual = 0, information = 0;
 
-	for (size_t i = 0; i < lists[0].count; i++)
+	for (int i = 0; i < exposures->count; i++)
 	{
-		Unit unit = lists[0].units[i];
-		double odds = scale * unit.y, q = 1 / (1 + odds), p = odds * q;
+		double units = exposures->points[i].copies, events = exposures->points[i].total;
+		double odds = scale * exposures->points[i].at, q = 1 / (1 + odds), p = odds * q;
 		double small = log1p(odds < 1 ? odds : 1 / odds), large = small + fabs(log(odds));
 
-		host_check_cancel_at(i);
-		log_zero -= unit.copies * a * (odds < 1 ? small : large);
-		log_events -= unit.x > 0 ? unit.copies * unit.x * (odds < 1 ? large : small) : 0;
-		expected += unit.copies * a * p;
-		residual += unit.copies * (unit.x * q - a * p);
-		information += unit.copies * (unit.x + a) * p * q;
+		log_zero -= units * a * (odds < 1 ? small : large);
+		log_events -= events != 0 ? events * (odds < 1 ? large : small) : 0;
+		expected += units * a * p;
+		residual += events * q - units * a * p;
+		information += (events + units * a) * p * q;
 	}
 	point->value = counts.value + log_zero + log_events;
 	point->magnitude = counts.magnitude - log_zero - log_events;
@@ -159,34 +130,17 @@ evaluate_gamma(const void *data, NewtonPoint *point)
 	point->hessian[1][1] = -information;
 }
 
-/* How often each count of events above 0 occurs. The units are in order of it. */
-static UnitList
-event_histogram(UnitList list)
-{
-	UnitList counts = {host_alloc(list.count * sizeof(Unit)), 0};
-
-	for (size_t i = 0; i < list.count; i++)
-	{
-		host_check_cancel_at(i);
-		if (i > 0 && list.units[i].x == list.units[i - 1].x && counts.count > 0)
-			counts.units[counts.count - 1].copies += list.units[i].copies;
-		else if (list.units[i].x > 0)
-			counts.units[counts.count++] = (Unit){0, list.units[i].x, list.units[i].copies};
-	}
-	return condense_counts(counts);
-}
-
 void
-fit_gamma_prior(UnitList units, double *prior)
+fit_gamma_prior(const DigestPoints *digests, double *prior)
 {
-	UnitList lists[] = {units, event_histogram(units)};
-	NewtonProblem problem = {.evaluate = evaluate_gamma, .data = lists};
-	Totals totals = totals_of(units);
-	double shape = pooling_shape(totals.largest_x), mean = some_events(totals.x) / totals.y;
+	NewtonProblem problem = {.evaluate = evaluate_gamma, .data = digests};
+	double events = sum_of(&digests[OF_EVENTS]), most_events = digests[OF_EVENTS].at.most;
+	double shape = pooling_shape(most_events);
+	double mean = some_events(events) / sum_of(&digests[OF_EXPOSURES]);
 	double best[2];
 
-	if (totals.x > 0 &&
-	    is_overdispersed(problem, totals.largest_x, (double[]){log(shape), log(mean)}, best))
+	if (events > 0 &&
+	    is_overdispersed(problem, most_events, (double[]){log(shape), log(mean)}, best))
 	{
 		shape = exp(best[0]);
 		mean = exp(best[1]);
@@ -197,18 +151,16 @@ fit_gamma_prior(UnitList units, double *prior)
 
 /* The best mean at a given variance between units, and its precision. */
 static double
-weighted_mean(UnitList list, double variance, double *precision)
+weighted_mean(const DigestPoints *list, double variance, double *precision)
 {
-	double origin = list.units[list.count / 2].x, total = 0, weights = 0;
+	double origin = list->points[0].centre, total = 0, weights = 0;
 
-	for (size_t i = 0; i < list.count; i++)
+	for (const DigestPoint *point = list->points; point < list->points + list->count; point++)
 	{
-		Unit unit = list.units[i];
-		double weight = unit.copies / (unit.y * unit.y + variance);
+		double weight = 1 / (point->at * point->at + variance);
 
-		host_check_cancel_at(i);
-		weights += weight;
-		total += weight * (unit.x - origin);
+		weights += weight * point->copies;
+		total += weight * (point->total + point->copies * (point->centre - origin));
 	}
 	*precision = weights;
 	return origin + total / weights;
@@ -218,24 +170,23 @@ weighted_mean(UnitList list, double variance, double *precision)
 static void
 evaluate_normal(const void *data, NewtonPoint *point)
 {
-	const UnitList *list = data;
+	const DigestPoints *list = data;
 	double variance = exp(point->at[0]), precision;
-	double mean = weighted_mean(*list, variance, &precision);
+	double mean = weighted_mean(list, variance, &precision);
 	double value = 0, magnitude = 0, slope = 0, curvature = 0, drift = 0;
 
-	for (size_t i = 0; i < list->count; i++)
+	for (const DigestPoint *units = list->points; units < list->points + list->count; units++)
 	{
-		Unit unit = list->units[i];
-		double weight = 1 / (unit.y * unit.y + variance), share = variance * weight;
-		double pull = weight * (unit.x - mean), square = pull * (unit.x - mean);
+		double weight = 1 / (units->at * units->at + variance), share = variance * weight;
+		double offset = units->centre - mean, residuals = units->total + offset * units->copies;
+		double squares = weight * (units->squares + offset * (units->total + residuals));
 		double log_weight = log(weight);
 
-		host_check_cancel_at(i);
-		value += unit.copies * (log_weight - square) / 2;
-		magnitude += unit.copies * (1 + fabs(log_weight) + square);
-		slope += unit.copies * share * (square - 1) / 2;
-		curvature += unit.copies * share * share * (0.5 - square);
-		drift += unit.copies * share * pull;
+		value += (units->copies * log_weight - squares) / 2;
+		magnitude += fabs(units->copies) * (1 + fabs(log_weight)) + fabs(squares);
+		slope += share * (squares - units->copies) / 2;
+		curvature += share * share * (units->copies / 2 - squares);
+		drift += share * weight * residuals;
 	}
 	point->value = value;
 	point->magnitude = magnitude;
@@ -244,20 +195,20 @@ evaluate_normal(const void *data, NewtonPoint *point)
 }
 
 void
-fit_normal_prior(UnitList units, double *prior)
+fit_normal_prior(const DigestPoints *units, double *prior)
 {
-	double range = units.units[units.count - 1].x - units.units[0].x;
-	double least_error = totals_of(units).least_y, variance = 0, precision;
+	double range = units->x.most - units->x.least;
+	double least_error = units->at.least, variance = 0, precision;
 
 	/* Where no residual can exceed its standard error, the likelihood only falls with variance. */
 	if (range > least_error)
 	{
 		double least = 2 * log(least_error) - log(MOST_PROFILED_RATIO), most = 2 * log(range);
-		NewtonProblem problem = {1, evaluate_normal, &units, {least - MARGIN}, {most}};
+		NewtonProblem problem = {1, evaluate_normal, units, {least - MARGIN}, {most}};
 		NewtonPoint peak = newton_search(&problem, &least, most);
 		NewtonPoint pooled = {.at = {-INFINITY}};
 
-		evaluate_normal(&units, &pooled);
+		evaluate_normal(units, &pooled);
 		if (!isfinite(pooled.value) || newton_advantage(&peak, &pooled) > 0)
 			variance = exp(peak.at[0]);
 	}

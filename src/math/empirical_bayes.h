@@ -1,23 +1,29 @@
-/* Priors by maximum marginal likelihood. Each writes the fields of its SQL type. */
+/* Priors by maximum marginal likelihood. */
 #ifndef CONJHMM_EMPIRICAL_BAYES_H
 #define CONJHMM_EMPIRICAL_BAYES_H
 
-#include "math/units.h"
+#include "math/digest.h"
 
-/* The beta-binomial likelihood needs these only apart, where they repeat far more than as pairs. */
+/* From the digests of at least one unit, writes the fields of the prior's SQL type. */
+typedef void PriorFit(const DigestPoints *digests, double *prior);
+
+/* The beta-binomial likelihood needs a unit's three counts only apart. */
 enum
 {
-	MARGIN_SUCCESSES,
-	MARGIN_FAILURES,
-	MARGIN_TRIALS,
-	BINOMIAL_MARGINS
+	OF_SUCCESSES,
+	OF_FAILURES,
+	OF_TRIALS
 };
+extern PriorFit fit_beta_prior;
 
-/* There is at least one unit. They are sorted, and may be overwritten. */
-typedef void PriorFit(UnitList units, double *prior);
+enum
+{
+	OF_EVENTS,
+	OF_EXPOSURES /* with the events as x */
+};
+extern PriorFit fit_gamma_prior;
 
-extern PriorFit fit_beta_prior;   /* count y of margin x, three to a row */
-extern PriorFit fit_gamma_prior;  /* x events in exposure y, above 0 */
-extern PriorFit fit_normal_prior; /* x estimated with standard error y */
+/* One digest: of standard errors, with the estimates as x. */
+extern PriorFit fit_normal_prior;
 
 #endif

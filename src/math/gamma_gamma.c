@@ -24,8 +24,6 @@
 /* The mean is scale / (shape - 1), and infinite from shape 1 down. The divisor stops here. */
 #define LEAST_EXCESS_SHAPE 0.1
 
-/* A first climb on about so many customers leaves few steps to take on all of them. */
-#define SAMPLE_SIZE 10000
 #define MAX_ITERATIONS 300
 #define TOLERANCE 1e-13
 
@@ -38,13 +36,11 @@ enum
 	COORDINATES
 };
 
-typedef struct Evidence
+typedef struct Spending
 {
-	UnitList spenders;
-	const double *log_totals;
+	const DigestPoints *digests;
 	double customers;
-	size_t stride;
-} Evidence;
+} Spending;
 
 /* A log-likelihood and its derivatives. */
 typedef struct Slope
@@ -66,10 +62,12 @@ add_beta_terms(Slope *slope, double p, double q, double purchases, double custom
 	slope->by_q += customers * (joint - digamma(q));
 }
 
-static inline void
-add_amount_terms(Slope *slope, double p, double q, const Unit *spender, double log_z)
+static void
+add_amount_terms(Slope *slope, double p, double q, const DigestPoint *spenders, double log_gamma)
 {
-	double purchases = spender->x;
+	double customers = spenders->copies;
+	double purchases = spenders->total;
+	double log_z = log(spenders->at) - log_gamma;
 	double smaller = exp(-fabs(log_z)); /* of z and 1/z */
 	double shared = log1p(smaller);
 	double log_above = shared + (log_z > 0 ? log_z : 0);
@@ -77,10 +75,10 @@ add_amount_terms(Slope *slope, double p, double q, const Unit *spender, double l
 	double above = log_z > 0 ? 1 : smaller;
 	double below = log_z > 0 ? smaller : 1;
 
-	slope->value -= spender->copies * (p * purchases * log_below + q * log_above);
-	slope->by_p -= spender->copies * purchases * log_below;
-	slope->by_q -= spender->copies * log_above;
-	slope->by_log_gamma += spender->copies * (q * above - p * purchases * below) / (1 + smaller);
+	slope->value -= p * purchases * log_below + q * customers * log_above;
+	slope->by_p -= purchases * log_below;
+	slope->by_q -= customers * log_above;
+	slope->by_log_gamma += (q * customers * above - p * purchases * below) / (1 + smaller);
 }
 
 static double
@@ -89,76 +87,61 @@ log_gamma_at(const double *at)
 	return at[LOG_TYPICAL] + at[LOG_Q] - at[LOG_P];
 }
 
-/* Scaled to all the customers when it reads only some. */
 static double
 penalised_likelihood(void *context, const double *at, double *gradient)
 {
-	const Evidence *evidence = context;
+	const Spending *spending = context;
+	const DigestPoints *purchases = &spending->digests[OF_PURCHASES];
+	const DigestPoints *amounts = &spending->digests[OF_TOTAL_AMOUNTS];
 	double p = exp(at[LOG_P]);
 	double q = exp(at[LOG_Q]);
-	double log_gamma = log_gamma_at(at);
-	const UnitList *spenders = &evidence->spenders;
 	Slope slope = {0};
-	double alike = 0;
 
 	host_check_cancel();
-	for (size_t i = 0; i < spenders->count; i += evidence->stride)
-	{
-		const Unit *spender = &spenders->units[i];
-		size_t next = i + evidence->stride;
+	for (int i = 0; i < purchases->count; i++)
+		add_beta_terms(&slope, p, q, purchases->points[i].at, purchases->points[i].copies);
+	for (int i = 0; i < amounts->count; i++)
+		add_amount_terms(&slope, p, q, &amounts->points[i], log_gamma_at(at));
 
-		host_check_cancel_at(i);
-		add_amount_terms(&slope, p, q, spender, evidence->log_totals[i] - log_gamma);
-		/* Customers with the same purchases are adjacent, and share their beta functions. */
-		alike += spender->copies;
-		if (next >= spenders->count || spenders->units[next].x != spender->x)
-		{
-			add_beta_terms(&slope, p, q, spender->x, alike);
-			alike = 0;
-		}
-	}
+	double objective = slope.value;
 
-	double scale = (double) evidence->stride;
-	double objective = scale * slope.value;
-
-	gradient[LOG_P] = scale * (p * slope.by_p - slope.by_log_gamma);
-	gradient[LOG_Q] = scale * (q * slope.by_q + slope.by_log_gamma);
-	gradient[LOG_TYPICAL] = scale * slope.by_log_gamma;
+	gradient[LOG_P] = p * slope.by_p - slope.by_log_gamma;
+	gradient[LOG_Q] = q * slope.by_q + slope.by_log_gamma;
+	gradient[LOG_TYPICAL] = slope.by_log_gamma;
 	for (int shape = LOG_P; shape <= LOG_Q; shape++)
 	{
 		double beyond = copysign(fmax(fabs(at[shape]) - WALL, 0), at[shape]);
 
-		objective -= evidence->customers * beyond * beyond;
-		gradient[shape] -= 2 * evidence->customers * beyond;
+		objective -= spending->customers * beyond * beyond;
+		gradient[shape] -= 2 * spending->customers * beyond;
 	}
 	return objective;
 }
 
-GammaGamma
-gamma_gamma_fit(UnitList spenders)
+static double
+sum_of_logs(const DigestPoints *list)
 {
-	double *log_totals = host_alloc(sizeof(double) * spenders.count);
-	Evidence evidence = {spenders, log_totals, 0, spenders.count / SAMPLE_SIZE};
-	double log_amounts = 0;
+	double sum = 0;
 
-	for (size_t i = 0; i < spenders.count; i++)
-	{
-		const Unit *spender = &spenders.units[i];
+	for (int i = 0; i < list->count; i++)
+		sum += list->points[i].copies * log(list->points[i].at);
+	return sum;
+}
 
-		host_check_cancel_at(i);
-		log_totals[i] = log(spender->x * spender->y);
-		log_amounts += spender->copies * log(spender->y);
-		evidence.customers += spender->copies;
-	}
+GammaGamma
+gamma_gamma_fit(const DigestPoints *digests)
+{
+	Spending spending = {digests, 0};
 
-	double start[] = {[LOG_P] = 1, [LOG_Q] = 1, [LOG_TYPICAL] = log_amounts / evidence.customers};
-	Ascent ascent = ascent_start(COORDINATES, start, evidence.customers);
+	for (int i = 0; i < digests[OF_PURCHASES].count; i++)
+		spending.customers += digests[OF_PURCHASES].points[i].copies;
 
-	if (evidence.stride > 1)
-		ascent_climb(&ascent, penalised_likelihood, &evidence, MAX_ITERATIONS / 2, TOLERANCE);
-	evidence.stride = 1;
-	ascent_climb(&ascent, penalised_likelihood, &evidence, MAX_ITERATIONS, TOLERANCE);
-	host_free(log_totals);
+	double log_amounts =
+	    sum_of_logs(&digests[OF_TOTAL_AMOUNTS]) - sum_of_logs(&digests[OF_PURCHASES]);
+	double start[] = {[LOG_P] = 1, [LOG_Q] = 1, [LOG_TYPICAL] = log_amounts / spending.customers};
+	Ascent ascent = ascent_start(COORDINATES, start, spending.customers);
+
+	ascent_climb(&ascent, penalised_likelihood, &spending, MAX_ITERATIONS, TOLERANCE);
 	return (GammaGamma){exp(ascent.at[LOG_P]), exp(ascent.at[LOG_Q]), exp(log_gamma_at(ascent.at))};
 }
 

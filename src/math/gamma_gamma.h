@@ -5,7 +5,7 @@
 #ifndef CONJHMM_GAMMA_GAMMA_H
 #define CONJHMM_GAMMA_GAMMA_H
 
-#include "math/units.h"
+#include "math/digest.h"
 
 typedef struct GammaGamma
 {
@@ -20,8 +20,14 @@ typedef struct Spender
 	double mean_amount;
 } Spender;
 
-/* Maximum marginal likelihood. A unit is (purchases, mean amount), both above 0. */
-extern GammaGamma gamma_gamma_fit(UnitList spenders);
+enum
+{
+	OF_PURCHASES,
+	OF_TOTAL_AMOUNTS /* with the purchases as x */
+};
+
+/* Maximum marginal likelihood, from the digests of at least one customer. */
+extern GammaGamma gamma_gamma_fit(const DigestPoints *digests);
 
 /* The expected amount of the customer's next purchase. */
 extern double gamma_gamma_expect(const GammaGamma *prior, Spender spender);

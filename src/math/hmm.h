@@ -3,6 +3,7 @@
 #define CONJHMM_HMM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "math/em.h"
@@ -133,5 +134,26 @@ typedef struct HmmOptions
 /* Baum-Welch from each start. Allocates `fitted` and leaves the best there. */
 extern EmResult hmm_baum_welch(const HmmCorpus *corpus, const HmmOptions *options,
                                HmmModel *fitted);
+
+/* hmm_parcel.c: a pooled fit's input, as it passes between one server's processes. */
+
+typedef struct HmmParcel
+{
+	HmmOptions options;
+	int32_t highest_symbol;
+	int32_t steps;
+	int32_t sequences;
+	const HmmSymbol *symbols;
+	const int32_t *lengths;
+} HmmParcel;
+
+extern size_t hmm_parcel_bytes(const HmmParcel *parcel);
+extern void hmm_parcel_write(const HmmParcel *parcel, uint8_t *bytes);
+
+/*
+ * False if the bytes, which are aligned for an int32, are no parcel's. Otherwise the parcel points
+ * into them, but for any initial parameters, which are the caller's to free.
+ */
+extern bool hmm_parcel_read(HmmParcel *parcel, const uint8_t *bytes, size_t length);
 
 #endif

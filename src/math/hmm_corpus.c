@@ -70,14 +70,7 @@ keep_distinct(HmmCorpus *corpus, const Entry *entries, int count)
 		if (i == 0 || compare(&entries[i - 1], &entries[i]) != 0)
 		{
 			corpus->sequences[corpus->count++] = (HmmSequence){next, entries[i].length, 0};
-			for (int left = entries[i].length; left > 0; left -= HMM_STEPS_BETWEEN_CHECKS)
-			{
-				int steps = left < HMM_STEPS_BETWEEN_CHECKS ? left : HMM_STEPS_BETWEEN_CHECKS;
-
-				memcpy(next, entries[i].symbols + entries[i].length - left, sizeof(*next) * steps);
-				next += steps;
-				host_check_cancel();
-			}
+			next = host_copy(next, entries[i].symbols, sizeof(*next) * entries[i].length);
 		}
 		corpus->sequences[corpus->count - 1].copies++;
 		host_check_cancel();

@@ -6,6 +6,7 @@
 #define CONJHMM_HOST_H
 
 #include <stddef.h>
+#include <string.h>
 
 /* Never NULL, and aligned for a double only. */
 extern void *host_alloc(size_t bytes);
@@ -23,6 +24,21 @@ host_check_cancel_at(size_t step)
 {
 	if (step % 1024 == 1023)
 		host_check_cancel();
+}
+
+/* A memcpy that can be cancelled. Returns where the copy ends. */
+static inline void *
+host_copy(void *to, const void *from, size_t bytes)
+{
+	const size_t piece = 1 << 20;
+
+	for (size_t done = 0; done < bytes; done += piece)
+	{
+		host_check_cancel();
+		memcpy((char *) to + done, (const char *) from + done,
+		       bytes - done < piece ? bytes - done : piece);
+	}
+	return (char *) to + bytes;
 }
 
 #endif

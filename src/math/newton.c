@@ -25,6 +25,9 @@ newton_evaluate(const NewtonProblem *problem, const double *at)
 	for (int i = 0; i < problem->size; i++)
 		point.at[i] = fmin(fmax(at[i], problem->lower[i]), problem->upper[i]);
 	problem->evaluate(problem->data, &point);
+	/* Terms of both signs overflow only where the data are all but impossible. */
+	if (isnan(point.value))
+		point.value = -INFINITY;
 	return point;
 }
 
@@ -109,12 +112,6 @@ climb(const NewtonProblem *problem, const double *start, double tolerance)
 }
 
 NewtonPoint
-newton_climb(const NewtonProblem *problem, const double *start)
-{
-	return climb(problem, start, CLIMB_TOLERANCE);
-}
-
-NewtonPoint
 newton_search(const NewtonProblem *problem, const double *start, double last)
 {
 	int count = 2 + (int) fmin(fabs(last - start[0]) / PROFILE_SPACING, MAX_PROFILE - 2);
@@ -131,7 +128,7 @@ newton_search(const NewtonProblem *problem, const double *start, double last)
 		if ((i == 0 || profile[i].value > profile[i - 1].value) &&
 		    (i == count - 1 || profile[i].value >= profile[i + 1].value))
 		{
-			NewtonPoint peak = newton_climb(problem, profile[i].at);
+			NewtonPoint peak = climb(problem, profile[i].at, CLIMB_TOLERANCE);
 
 			if (peak.value > best.value)
 				best = peak;

@@ -1,8 +1,8 @@
-/* Newton's method for the two or three parameters of a prior, to the last digits the data fix. */
+/* Newton's method for the one or two parameters of a prior, to the last digits the data fix. */
 #ifndef CONJHMM_NEWTON_H
 #define CONJHMM_NEWTON_H
 
-#define NEWTON_MAX_SIZE 3
+#define NEWTON_MAX_SIZE 2
 
 /* An objective near a point. Parameters are on a scale, such as logs, where 1 is a fair step. */
 typedef struct NewtonPoint
@@ -25,9 +25,6 @@ typedef struct NewtonProblem
 } NewtonProblem;
 
 extern NewtonPoint newton_evaluate(const NewtonProblem *problem, const double *at);
-
-/* The local maximum uphill of `start`, within the bounds. */
-extern NewtonPoint newton_climb(const NewtonProblem *problem, const double *start);
 
 /*
  * For objectives that may have several maxima in parameter 0: profiles it from start[0] to `last`,

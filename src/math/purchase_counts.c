@@ -23,29 +23,6 @@ typedef struct Marked
 	Polynomial entries[2][BTYDTI_STATES];
 } Marked;
 
-/* P(more than n purchases) for n below `size`, by first state. Beyond it the last value holds. */
-typedef struct Tails
-{
-	int size;
-	double (*above)[2];
-} Tails;
-
-typedef struct ActiveNode
-{
-	const Tails *tails;
-	double alive; /* the probability of this node and this first state */
-	double dormant;
-} ActiveNode;
-
-struct PurchaseCounts
-{
-	int32_t horizon;
-	int size;
-	char *nodes; /* a copy of their bytes */
-	ActiveNode *active;
-	Tails tails[];
-};
-
 VECTORISED static void
 add_product(double *sum, int room, Polynomial a, Polynomial b)
 {
@@ -159,8 +136,8 @@ outlook_fill_pairs(double *outlook, int size, const BtydtiParameters *nodes, int
 	}
 }
 
-static Tails
-tails_of(const BtydtiParameters *model, int32_t horizon)
+Tails
+purchase_tails(const BtydtiParameters *model, int32_t horizon)
 {
 	int room = 2 + (horizon < MAX_INTERVAL_PURCHASES ? horizon : MAX_INTERVAL_PURCHASES - 1);
 	Polynomial functions[2];
@@ -177,96 +154,4 @@ tails_of(const BtydtiParameters *model, int32_t horizon)
 			    (n > 0 ? tails.above[n - 1][from] : 1) - coefficient(functions[from], n);
 	host_free(block);
 	return tails;
-}
-
-static PurchaseCounts *
-counts_for(PurchaseCounts **kept, const Belief *belief, int32_t horizon)
-{
-	PurchaseCounts *counts = *kept;
-	size_t bytes = belief->size * sizeof(BtydtiParameters);
-
-	if (counts && counts->horizon == horizon && counts->size == belief->size &&
-	    memcmp(counts->nodes, (const char *) belief->nodes, bytes) == 0)
-		return counts;
-	*kept = NULL;
-	if (counts)
-		purchase_counts_free(counts);
-	counts = host_alloc_zeroed(sizeof(PurchaseCounts) + belief->size * sizeof(Tails));
-	counts->horizon = horizon;
-	counts->size = belief->size;
-	counts->nodes = memcpy(host_alloc(bytes), belief->nodes, bytes);
-	counts->active = host_alloc(belief->size * sizeof(ActiveNode));
-	return *kept = counts;
-}
-
-void
-purchase_counts_free(PurchaseCounts *counts)
-{
-	for (int node = 0; node < counts->size; node++)
-		if (counts->tails[node].above)
-			host_free(counts->tails[node].above);
-	host_free(counts->nodes);
-	host_free(counts->active);
-	host_free(counts);
-}
-
-static double
-probability_above(const ActiveNode *active, int size, int n)
-{
-	double sum = 0;
-
-	for (const ActiveNode *node = active; node < active + size; node++)
-	{
-		const double *above = node->tails->above[n < node->tails->size ? n : node->tails->size - 1];
-
-		sum += node->alive * above[STATE_ALIVE] + node->dormant * above[STATE_DORMANT];
-	}
-	return sum;
-}
-
-/* The least n with at most `tail` above it, or one past the limit. Most are small, so it gallops.
- */
-static int
-count_with_tail(const ActiveNode *active, int size, double tail)
-{
-	int low = 0;
-	int high = MAX_INTERVAL_PURCHASES + 1;
-
-	while (low < high)
-	{
-		int middle = (low + high) / 2;
-		int probe = 2 * low < middle ? 2 * low : middle;
-
-		if (probability_above(active, size, probe) <= tail)
-			high = probe;
-		else
-			low = probe + 1;
-	}
-	return low;
-}
-
-bool
-purchase_interval(PurchaseCounts **kept, const Belief *belief, int32_t horizon, double level,
-                  int ends[2])
-{
-	PurchaseCounts *counts = counts_for(kept, belief, horizon);
-	int size = 0;
-
-	for (int node = 0; node < belief->size; node++)
-	{
-		double weight = belief->weights[node] / belief->total;
-		ActiveNode active = {&counts->tails[node], weight * belief->alive[node],
-		                     weight * belief->dormant[node]};
-
-		if (active.alive + active.dormant < NEGLIGIBLE_NODE)
-			continue;
-		if (!belief->unstarted)
-			btydti_move(&belief->nodes[node], &active.alive, &active.dormant);
-		if (active.tails->above == NULL)
-			counts->tails[node] = tails_of(&belief->nodes[node], horizon);
-		counts->active[size++] = active;
-	}
-	ends[0] = count_with_tail(counts->active, size, (1 + level) / 2);
-	ends[1] = count_with_tail(counts->active, size, (1 - level) / 2);
-	return ends[1] <= MAX_INTERVAL_PURCHASES;
 }

@@ -10,17 +10,14 @@
 extern void outlook_fill_pairs(double *outlook, int size, const BtydtiParameters *nodes,
                                int32_t horizon);
 
-/* Each node's distribution, worked out when a belief first gives the node weight. */
-typedef struct PurchaseCounts PurchaseCounts;
+/* P(more than n purchases) for n below `size`, by first state. Beyond it the last value holds. */
+typedef struct Tails
+{
+	int size;
+	double (*above)[2];
+} Tails;
 
-extern void purchase_counts_free(PurchaseCounts *counts);
-
-/*
- * The equal-tailed interval that holds at least `level`. False if it ends above
- * MAX_INTERVAL_PURCHASES. `*kept` starts NULL and keeps what serves the next call, so all calls
- * with it must be under one memory owner.
- */
-extern bool purchase_interval(PurchaseCounts **kept, const Belief *belief, int32_t horizon,
-                              double level, int ends[2]);
+/* Up to MAX_INTERVAL_PURCHASES. `above` is the caller's to free. */
+extern Tails purchase_tails(const BtydtiParameters *model, int32_t horizon);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CONJHMM_RISING_H
 #define CONJHMM_RISING_H
 
-#include "math/units.h"
+#include "math/digest.h"
 
 typedef struct Rising
 {
@@ -11,10 +11,6 @@ typedef struct Rising
 	double first, second; /* derivatives in log a */
 } Rising;
 
-/* The counts are the units' y, each above 0. */
-extern Rising rising(UnitList counts, double a);
-
-/* Replaces ascending counts, in place, by far fewer weighted ones that give the same sums. */
-extern UnitList condense_counts(UnitList counts);
+extern Rising rising(const DigestPoints *counts, double a);
 
 #endif

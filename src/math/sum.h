@@ -39,6 +39,22 @@ sum_add(Sum *sum, double term)
 	return sum->low - before == added.low && sum->low - added.low == before;
 }
 
+static inline Sum
+sum_plus(Sum a, Sum b)
+{
+	Sum added = exact_sum(a.high, b.high);
+
+	return (Sum){added.high, a.low + (b.low + added.low)};
+}
+
+static inline Sum
+sum_times(Sum sum, double factor)
+{
+	Sum product = exact_product(sum.high, factor);
+
+	return (Sum){product.high, product.low + sum.low * factor};
+}
+
 static inline double
 sum_value(Sum sum)
 {

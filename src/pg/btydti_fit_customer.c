@@ -2,7 +2,7 @@
 #include "pg/btydti_model.h"
 #include "pg/btydti_options.h"
 #include "pg/history.h"
-#include "pg/last_call.h"
+#include "pg/keeping.h"
 
 typedef struct OrderedRows
 {
@@ -19,13 +19,8 @@ fit_history(const History *history, const PackedOptions *packed)
 	return btydti_fit_silences(&silences, &options.btydti);
 }
 
-SQL_FUNCTION(btydti_fit)
+COMPOSITE_FUNCTION(btydti_fit)
 {
-	static LastCall last;
-
-	if (repeats_last_call(fcinfo, &last))
-		return last_result(&last);
-
 	History history = history_from_datum(PG_GETARG_DATUM(0));
 	const PackedOptions *options = btydti_options_argument(fcinfo, 1);
 
@@ -34,12 +29,12 @@ SQL_FUNCTION(btydti_fit)
 
 	BtydtiFit fit = fit_history(&history, options);
 
-	return keep_result(&last, btydti_fit_result(fcinfo, &fit));
+	return btydti_fit_result(fcinfo, &fit);
 }
 
 SQL_FUNCTION(btydti_fit_add)
 {
-	OrderedRows *rows = PG_ARGISNULL(0) ? NULL : (OrderedRows *) PG_GETARG_POINTER(0);
+	OrderedRows *rows = state_argument(fcinfo, 0);
 
 	if (rows == NULL)
 	{
@@ -60,7 +55,7 @@ SQL_FUNCTION(btydti_fit_add)
 
 SQL_FUNCTION(btydti_fit_final)
 {
-	const OrderedRows *rows = (OrderedRows *) PG_GETARG_POINTER(0);
+	const OrderedRows *rows = state_argument(fcinfo, 0);
 	History history = history_from_datum(history_of_builder(rows->builder));
 	BtydtiFit fit = fit_history(&history, &rows->options);
 

@@ -19,14 +19,6 @@ typedef struct PooledState
 	SilencePool pool;
 } PooledState;
 
-static void
-require_intact(bool intact)
-{
-	if (!intact)
-		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-		        errmsg("invalid state of the btydti_fit_pooled aggregate"));
-}
-
 static PooledState *
 checked_state(bytea *bytes)
 {
@@ -82,9 +74,9 @@ static Datum
 state_result(const PooledState *state)
 {
 	if (state->pool.used > POOL_MAX_LENGTHS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("the histories have over %d different lengths of silence", POOL_MAX_LENGTHS),
-		        errhint("Use longer periods."));
+		over_limit(
+		    errmsg("the histories have over %d different lengths of silence", POOL_MAX_LENGTHS),
+		    errhint("Use longer periods."));
 	PG_RETURN_POINTER(state);
 }
 

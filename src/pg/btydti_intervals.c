@@ -1,10 +1,12 @@
 /* Predictive intervals for one customer's purchases, and for a group's total. */
 #include "pg/customer.h"
 #include "pg/history.h"
+#include "pg/keeping.h"
 
 #include <math.h>
 
-#include "math/purchase_counts.h"
+#include "utils/memutils.h"
+
 #include "math/purchase_total.h"
 
 /* Nearer to 1, the tails would be lost in rounding. */
@@ -30,9 +32,34 @@ require_level(double level)
 	return level;
 }
 
-SCORING_FUNCTION(btydti_purchase_interval)
+typedef struct LastCounts
 {
-	PurchaseCounts **counts = call_cache(fcinfo, sizeof(PurchaseCounts *));
+	BtydtiParameters model;
+	int32 horizon;
+	PurchaseCounts *counts;
+} LastCounts;
+
+static PurchaseCounts *
+counts_of_model(FunctionCallInfo fcinfo, const BtydtiParameters *model, int32 horizon)
+{
+	LastCounts *last = call_cache(fcinfo, sizeof(LastCounts));
+
+	if (last->counts == NULL || last->horizon != horizon ||
+	    memcmp((const char *) &last->model, (const char *) model, sizeof(*model)) != 0)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+		PurchaseCounts *stale = last->counts;
+
+		*last = (LastCounts){*model, horizon, purchase_counts_new(1, horizon)};
+		if (stale)
+			purchase_counts_free(stale);
+		MemoryContextSwitchTo(caller);
+	}
+	return last->counts;
+}
+
+FOR_BOTH_KINDS(COMPOSITE_FUNCTION, btydti_purchase_interval)
+{
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	int32 horizon = require_horizon(PG_GETARG_INT64(2));
 	double level = require_level(PG_GETARG_FLOAT8(3));
@@ -41,15 +68,16 @@ SCORING_FUNCTION(btydti_purchase_interval)
 
 	customer_assess(&customer, kind, PG_GETARG_DATUM(0), &history);
 
-	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
-	bool within = purchase_interval(counts, &customer.belief, horizon, level, ends);
+	PurchaseCounts *counts = customer.prepared ? prepared_counts(customer.prepared, horizon)
+	                                           : counts_of_model(fcinfo, &customer.model, horizon);
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(counts));
+	bool within = purchase_interval(counts, &customer.belief, level, ends);
 
 	MemoryContextSwitchTo(caller);
 	if (!within)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("over a horizon of %d the interval ends above the limit of %d purchases",
-		               horizon, MAX_INTERVAL_PURCHASES),
-		        errhint("Shorten the horizon, or use btydti_total_purchases."));
+		over_limit(errmsg("over a horizon of %d the interval ends above the limit of %d purchases",
+		                  horizon, MAX_INTERVAL_PURCHASES),
+		           errhint("Shorten the horizon, or use btydti_total_purchases."));
 	return composite_result(fcinfo, (Datum[]){Int32GetDatum(ends[0]), Int32GetDatum(ends[1])},
 	                        NULL);
 }
@@ -67,10 +95,10 @@ add_to_population(Total *total, const Population *population, const History *his
 	sample_add(&total->customers, history);
 }
 
-SCORING_FUNCTION(btydti_total_purchases_add)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_total_purchases_add)
 {
 	MemoryContext memory = aggregate_context(fcinfo);
-	Total *total = PG_ARGISNULL(0) ? NULL : (Total *) PG_GETARG_POINTER(0);
+	Total *total = state_argument(fcinfo, 0);
 
 	require_not_null(fcinfo, 3, "horizon");
 	if (PG_NARGS() > 4)
@@ -80,10 +108,7 @@ SCORING_FUNCTION(btydti_total_purchases_add)
 	double level = PG_NARGS() > 4 ? require_level(PG_GETARG_FLOAT8(4)) : DEFAULT_LEVEL;
 
 	if (PG_ARGISNULL(1) || PG_ARGISNULL(2))
-	{
-		fcinfo->isnull = total == NULL;
-		PG_RETURN_POINTER(total);
-	}
+		return unchanged_state(fcinfo);
 	if (total == NULL)
 	{
 		total = MemoryContextAlloc(memory, sizeof(Total));
@@ -107,7 +132,7 @@ SCORING_FUNCTION(btydti_total_purchases_add)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(memory);
 
-		add_to_population(total, customer_population(&customer), &history);
+		add_to_population(total, prepared_population(customer.prepared), &history);
 		MemoryContextSwitchTo(caller);
 	}
 	PG_RETURN_POINTER(total);
@@ -115,7 +140,7 @@ SCORING_FUNCTION(btydti_total_purchases_add)
 
 SQL_FUNCTION(btydti_total_purchases_final)
 {
-	const Total *total = (Total *) PG_GETARG_POINTER(0);
+	const Total *total = state_argument(fcinfo, 0);
 	double variance = total->variance;
 
 	if (total->population)

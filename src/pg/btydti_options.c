@@ -3,9 +3,7 @@
 #include "utils/builtins.h"
 
 #include "pg/btydti_model.h"
-
-/* Any validated btydti_options is smaller. */
-#define REMEMBERED_BYTES 256
+#include "pg/keeping.h"
 
 enum
 {
@@ -51,8 +49,7 @@ static Datum
 required_field(const Datum *fields, const bool *nulls, int field, const char *name)
 {
 	if (nulls[field])
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-		        errmsg("%s must not be NULL", name));
+		refuse_null(name);
 	return fields[field];
 }
 
@@ -80,38 +77,44 @@ pack_fields(const Datum *fields, const bool *nulls)
 	return packed;
 }
 
+/* Row after row brings the same bytes. */
+typedef struct LastOptions
+{
+	Datum identity;
+	PackedOptions packed;
+} LastOptions;
+
 const PackedOptions *
 btydti_options_argument(FunctionCallInfo fcinfo, int argument)
 {
-	/* Row after row brings the same bytes. */
-	static char last_bytes[REMEMBERED_BYTES];
-	static size_t last_length;
-	static PackedOptions last;
+	static void *slot;
 
 	if (argument >= PG_NARGS())
 		return &defaults;
 	require_not_null(fcinfo, argument, "options");
 
-	bytea *options = PG_GETARG_BYTEA_PP(argument);
-	size_t length = VARSIZE_ANY_EXHDR(options);
+	Datum identity = identity_of(PG_GETARG_DATUM(argument));
+	LastOptions *last = transaction_cache(&slot, sizeof(LastOptions));
 
-	if (length != last_length || memcmp(VARDATA_ANY(options), last_bytes, length) != 0)
+	if (!same_bytes(last->identity, identity))
 	{
 		Datum fields[OPTION_FIELDS];
 		bool nulls[OPTION_FIELDS];
 
-		composite_fields(PointerGetDatum(options), OPTION_FIELDS, 0, fields, nulls);
-		last = pack_fields(fields, nulls);
-		last_length = length <= REMEMBERED_BYTES ? length : 0;
-		memcpy(last_bytes, VARDATA_ANY(options), last_length);
+		composite_fields(identity, OPTION_FIELDS, 0, fields, nulls);
+
+		PackedOptions packed = pack_fields(fields, nulls);
+
+		keep_bytes(last, &last->identity, identity);
+		last->packed = packed;
 	}
-	return &last;
+	return &last->packed;
 }
 
 void
 require_same_options(const PackedOptions *one, const PackedOptions *other)
 {
-	if (!btydti_options_equal(one, other))
+	if (memcmp((const char *) one, (const char *) other, sizeof(PackedOptions)) != 0)
 		reject(errmsg("options vary within a group"),
 		       errhint("Pass the same options with every row of a group."));
 }

@@ -30,12 +30,6 @@ extern const PackedOptions *btydti_options_argument(FunctionCallInfo fcinfo, int
 /* Validates too, since the bytes may come from a forged state. */
 extern FitOptions btydti_options_unpack(const PackedOptions *packed);
 
-static inline bool
-btydti_options_equal(const PackedOptions *one, const PackedOptions *other)
-{
-	return memcmp((const char *) one, (const char *) other, sizeof(PackedOptions)) == 0;
-}
-
 /* Refuses options that vary within a group. */
 extern void require_same_options(const PackedOptions *one, const PackedOptions *other);
 

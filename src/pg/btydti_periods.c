@@ -19,17 +19,16 @@ name_states(Datum *names)
 	names[STATE_DEAD] = CStringGetTextDatum("dead");
 }
 
-SCORING_FUNCTION(btydti_decode)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_decode)
 {
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
 	Datum names[BTYDTI_STATES];
 
 	if (history.periods > MAX_DECODED_PERIODS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("a history of %d periods is past the limit of %d for decoding",
-		               history.periods, MAX_DECODED_PERIODS),
-		        errhint("Use longer periods, or btydti_score for the last period's state."));
+		over_limit(errmsg("a history of %d periods is past the limit of %d for decoding",
+		                  history.periods, MAX_DECODED_PERIODS),
+		           errhint("Use longer periods, or btydti_score for the last period's state."));
 	customer_assess(&customer, kind, PG_GETARG_DATUM(0), &history);
 
 	BtydtiParameters typical = belief_mean(&customer.belief);
@@ -58,7 +57,7 @@ SCORING_FUNCTION(btydti_decode)
 	return (Datum) 0;
 }
 
-SCORING_FUNCTION(btydti_simulate)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_simulate)
 {
 	int64 customers = require_between(PG_GETARG_INT64(1), 0, MAX_SIMULATED_ROWS, "customers");
 	int64 periods = require_between(PG_GETARG_INT64(2), 0, MAX_SIMULATED_ROWS, "periods");
@@ -66,10 +65,9 @@ SCORING_FUNCTION(btydti_simulate)
 	Datum names[BTYDTI_STATES];
 
 	if (customers * periods > MAX_SIMULATED_ROWS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("%d customers of %d periods are past the limit of %d rows", (int) customers,
-		               (int) periods, MAX_SIMULATED_ROWS),
-		        errhint("Simulate in batches, each with a seed of its own."));
+		over_limit(errmsg("%d customers of %d periods are past the limit of %d rows",
+		                  (int) customers, (int) periods, MAX_SIMULATED_ROWS),
+		           errhint("Simulate in batches, each with a seed of its own."));
 	customer_assess(&newcomer, kind, PG_GETARG_DATUM(0), &(History){0});
 
 	name_states(names);

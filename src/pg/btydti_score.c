@@ -2,7 +2,7 @@
 #include "pg/btydti_model.h"
 #include "pg/customer.h"
 #include "pg/history.h"
-#include "pg/last_call.h"
+#include "pg/keeping.h"
 
 #include <math.h>
 
@@ -18,31 +18,21 @@ score(FunctionCallInfo fcinfo, const Customer *customer, int64 periods)
 	return composite_result_of_floats(fcinfo, fields, lengthof(fields));
 }
 
-SCORING_FUNCTION(btydti_score)
+FOR_BOTH_KINDS(COMPOSITE_FUNCTION, btydti_score)
 {
-	static LastCall last;
-
-	if (repeats_last_call(fcinfo, &last))
-		return last_result(&last);
-
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
 
 	customer_assess(&customer, kind, PG_GETARG_DATUM(0), &history);
-	return keep_result(&last, score(fcinfo, &customer, PG_GETARG_INT64(2)));
+	return score(fcinfo, &customer, PG_GETARG_INT64(2));
 }
 
-SQL_FUNCTION(btydti_score_of_fit)
+COMPOSITE_FUNCTION(btydti_score_of_fit)
 {
-	static LastCall last;
-
-	if (repeats_last_call(fcinfo, &last))
-		return last_result(&last);
-
 	Customer customer;
 
 	customer_of_fit(&customer, PG_GETARG_DATUM(0));
-	return keep_result(&last, score(fcinfo, &customer, PG_GETARG_INT64(1)));
+	return score(fcinfo, &customer, PG_GETARG_INT64(1));
 }
 
 /* The arguments from `first` on are value_per_purchase, annual_discount, horizon, periods_per_year.
@@ -69,7 +59,7 @@ lifetime_value(FunctionCallInfo fcinfo, ModelKind kind, const History *history, 
 	PG_RETURN_FLOAT8(value);
 }
 
-SCORING_FUNCTION(btydti_clv)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_clv)
 {
 	if (PG_ARGISNULL(1))
 		PG_RETURN_NULL();
@@ -79,12 +69,12 @@ SCORING_FUNCTION(btydti_clv)
 	return lifetime_value(fcinfo, kind, &history, 2);
 }
 
-SCORING_FUNCTION(btydti_new_customer_clv)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_new_customer_clv)
 {
 	return lifetime_value(fcinfo, kind, &(History){0}, 1);
 }
 
-SCORING_FUNCTION(btydti_log_likelihood)
+FOR_BOTH_KINDS(SQL_FUNCTION, btydti_log_likelihood)
 {
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
@@ -93,13 +83,8 @@ SCORING_FUNCTION(btydti_log_likelihood)
 	PG_RETURN_FLOAT8(customer.belief.log_likelihood);
 }
 
-SQL_FUNCTION(btydti_customer_model)
+COMPOSITE_FUNCTION(btydti_customer_model)
 {
-	static LastCall last;
-
-	if (repeats_last_call(fcinfo, &last))
-		return last_result(&last);
-
 	History history = history_from_datum(PG_GETARG_DATUM(1));
 	Customer customer;
 
@@ -111,5 +96,5 @@ SQL_FUNCTION(btydti_customer_model)
 	                 .totals = {1, history.periods, history.purchases}};
 
 	belief_state(&customer.belief, fit.last_state);
-	return keep_result(&last, btydti_fit_result(fcinfo, &fit));
+	return btydti_fit_result(fcinfo, &fit);
 }

@@ -1,7 +1,5 @@
 #include "pg/call.h"
 
-#include <math.h>
-
 #include "access/htup_details.h"
 #include "miscadmin.h"
 #include "nodes/execnodes.h"
@@ -108,6 +106,30 @@ aggregate_context(FunctionCallInfo fcinfo)
 	return context;
 }
 
+Bytes
+bytes_argument(FunctionCallInfo fcinfo, int argument)
+{
+	bytea *bytes = PG_GETARG_BYTEA_PP(argument);
+
+	return (Bytes){(const uint8 *) VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes)};
+}
+
+bytea *
+bytea_to_fill(size_t length)
+{
+	bytea *bytes = palloc(VARHDRSZ + length);
+
+	SET_VARSIZE(bytes, VARHDRSZ + length);
+	return bytes;
+}
+
+void
+refuse_state(void)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+	        errmsg("the value is not a state of this aggregate"));
+}
+
 void
 require_order_by(FunctionCallInfo fcinfo, const char *example)
 {
@@ -123,43 +145,15 @@ require_order_by(FunctionCallInfo fcinfo, const char *example)
 }
 
 void
-require_not_null(FunctionCallInfo fcinfo, int argument, const char *name)
+refuse_null(const char *name)
 {
-	if (PG_ARGISNULL(argument))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-		        errmsg("%s must not be NULL", name));
+	ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("%s must not be NULL", name));
 }
 
-static double
-require(bool holds, double value, const char *name, const char *expected)
+void
+refuse_number(double value, const char *name, const char *expected)
 {
-	if (!holds)
-		reject(errmsg("%s (%s) must be %s", name, float_text(value), expected));
-	return value;
-}
-
-double
-require_probability(double value, const char *name)
-{
-	return require(value >= 0 && value <= 1, value, name, "between 0 and 1");
-}
-
-double
-require_finite(double value, const char *name)
-{
-	return require(isfinite(value), value, name, "finite");
-}
-
-double
-require_positive(double value, const char *name)
-{
-	return require(isfinite(value) && value > 0, value, name, "finite and above 0");
-}
-
-double
-require_non_negative(double value, const char *name)
-{
-	return require(isfinite(value) && value >= 0, value, name, "finite and at least 0");
+	reject(errmsg("%s (%s) must be %s", name, float_text(value), expected));
 }
 
 int64

@@ -4,6 +4,8 @@
 
 #include "postgres.h"
 
+#include <float.h>
+
 #include "fmgr.h"
 #include "funcapi.h"
 #include "utils/float.h"
@@ -15,6 +17,9 @@
 
 /* Refuses an argument: reject(errmsg(...), errhint(...)). */
 #define reject(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), __VA_ARGS__)
+
+/* Refuses what is past a stated limit. */
+#define over_limit(...) ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED), __VA_ARGS__)
 
 /* A number as SQL prints it, for messages. */
 #define float_text(value) float8out_internal(value)
@@ -38,14 +43,97 @@ extern void composite_fields(Datum composite, int count, int required, Datum *va
 /* The aggregate's memory. Refuses a call from anything but an aggregate. */
 extern MemoryContext aggregate_context(FunctionCallInfo fcinfo);
 
+/* An aggregate's state of type internal, or NULL. */
+static inline void *
+state_argument(FunctionCallInfo fcinfo, int argument)
+{
+	return PG_ARGISNULL(argument) ? NULL : PG_GETARG_POINTER(argument);
+}
+
+/* The result of a step that has nothing to add. */
+static inline Datum
+unchanged_state(FunctionCallInfo fcinfo)
+{
+	fcinfo->isnull = PG_ARGISNULL(0);
+	return PG_GETARG_DATUM(0);
+}
+
+typedef struct Bytes
+{
+	const uint8 *data; /* perhaps misaligned */
+	size_t length;
+} Bytes;
+
+extern Bytes bytes_argument(FunctionCallInfo fcinfo, int argument);
+extern bytea *bytea_to_fill(size_t length);
+
+/* Refuses an aggregate's state that was forged or damaged. */
+extern void refuse_state(void) __attribute__((noreturn));
+
+static inline void
+require_intact(bool intact)
+{
+	if (!intact)
+		refuse_state();
+}
+
 /* Refuses an aggregate that was called with no ORDER BY. Call it on a group's first row. */
 extern void require_order_by(FunctionCallInfo fcinfo, const char *example);
 
-extern void require_not_null(FunctionCallInfo fcinfo, int argument, const char *name);
-extern double require_probability(double value, const char *name);
-extern double require_finite(double value, const char *name);
-extern double require_positive(double value, const char *name);
-extern double require_non_negative(double value, const char *name);
+/* The checks run once a row, so they test inline and make no call that returns. */
+extern void refuse_null(const char *name) __attribute__((noreturn));
+extern void refuse_number(double value, const char *name, const char *expected)
+    __attribute__((noreturn));
+
+static inline void
+require_not_null(FunctionCallInfo fcinfo, int argument, const char *name)
+{
+	if (unlikely(PG_ARGISNULL(argument)))
+		refuse_null(name);
+}
+
+static inline double
+require_that(bool holds, double value, const char *name, const char *expected)
+{
+	if (unlikely(!holds))
+		refuse_number(value, name, expected);
+	return value;
+}
+
+static inline double
+require_probability(double value, const char *name)
+{
+	return require_that(value >= 0 && value <= 1, value, name, "between 0 and 1");
+}
+
+static inline double
+require_finite(double value, const char *name)
+{
+	return require_that(isfinite(value), value, name, "finite");
+}
+
+static inline double
+require_positive(double value, const char *name)
+{
+	return require_that(value > 0 && value <= DBL_MAX, value, name, "finite and above 0");
+}
+
+static inline double
+require_non_negative(double value, const char *name)
+{
+	return require_that(value >= 0 && value <= DBL_MAX, value, name, "finite and at least 0");
+}
+
+/* For a scale, whose bounds are both above 0. */
+static inline double
+require_within(double value, double least, double most, const char *name)
+{
+	if (unlikely(!(value >= least && value <= most)))
+		refuse_number(require_positive(value, name), name,
+		              psprintf("between %g and %g", least, most));
+	return value;
+}
+
 extern int64 require_between(int64 value, int64 least, int64 most, const char *name);
 
 #endif

@@ -2,10 +2,7 @@
 #ifndef CONJHMM_PG_CUSTOMER_H
 #define CONJHMM_PG_CUSTOMER_H
 
-#include "pg/call.h"
-
-#include "math/forecast.h"
-#include "math/population.h"
+#include "pg/prepared_population.h"
 
 typedef enum ModelKind
 {
@@ -14,19 +11,17 @@ typedef enum ModelKind
 } ModelKind;
 
 /* Opens the body of name_of_model and name_of_population, which tells them apart by `kind`. */
-#define SCORING_FUNCTION(name)                                                                     \
+#define FOR_BOTH_KINDS(OPENER, name)                                                               \
 	static Datum name(PG_FUNCTION_ARGS, ModelKind kind);                                           \
-	SQL_FUNCTION(name##_of_model)                                                                  \
+	OPENER(name##_of_model)                                                                        \
 	{                                                                                              \
 		return name(fcinfo, ONE_MODEL);                                                            \
 	}                                                                                              \
-	SQL_FUNCTION(name##_of_population)                                                             \
+	OPENER(name##_of_population)                                                                   \
 	{                                                                                              \
 		return name(fcinfo, POPULATION);                                                           \
 	}                                                                                              \
 	static Datum name(PG_FUNCTION_ARGS, ModelKind kind)
-
-typedef struct PreparedPopulation PreparedPopulation;
 
 /* Points into itself, and lasts until the next customer is assessed. */
 typedef struct Customer
@@ -49,9 +44,6 @@ extern void customer_of_fit(Customer *customer, Datum fit);
 
 /* Refuses an infinite answer. */
 extern double customer_expect(const Customer *customer, Question question);
-
-/* NULL under one model. */
-extern const Population *customer_population(const Customer *customer);
 
 extern int32 require_horizon(int64 horizon);
 

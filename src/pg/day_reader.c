@@ -105,7 +105,6 @@ read_day(DayReader *reader, Datum value)
 int64
 read_bound(FunctionCallInfo fcinfo, int argument, HistoryCalendar calendar, const char *name)
 {
-	if (PG_ARGISNULL(argument))
-		require_not_null(fcinfo, argument, name);
+	require_not_null(fcinfo, argument, name);
 	return read_label(PG_GETARG_DATUM(argument), calendar, name);
 }

@@ -1,18 +1,17 @@
 #include "pg/dirichlet.h"
 
-#include "catalog/pg_type_d.h"
 #include "utils/builtins.h"
 
 #include "math/dirichlet.h"
 #include "pg/dist_functions.h"
+#include "pg/plain_array.h"
 
 void
 require_label_count(int64 count)
 {
 	if (count > MAX_LABELS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("a dirichlet_dist can have at most %d labels", MAX_LABELS),
-		        errhint("Gather the rare labels under one."));
+		over_limit(errmsg("a dirichlet_dist can have at most %d labels", MAX_LABELS),
+		           errhint("Gather the rare labels under one."));
 }
 
 int
@@ -42,46 +41,36 @@ dirichlet_settle(Dirichlet d)
 	}
 }
 
-DirichletFields
-dirichlet_fields(Datum composite)
+static Dirichlet
+dirichlet_of_arrays(Datum label_list, Datum alpha_list)
 {
-	Datum values[2];
-	bool nulls[2];
-
-	composite_fields(composite, 2, 2, values, nulls);
-	return (DirichletFields){DatumGetArrayTypeP(values[0]), DatumGetArrayTypeP(values[1])};
-}
-
-Dirichlet
-dirichlet_read(DirichletFields fields)
-{
+	ArrayType *names = DatumGetArrayTypeP(label_list), *alphas = DatumGetArrayTypeP(alpha_list);
 	Datum *labels;
 	Dirichlet d;
 
-	if (ARR_NDIM(fields.labels) != 1 || ARR_NDIM(fields.alpha) != 1 ||
-	    ARR_DIMS(fields.labels)[0] != ARR_DIMS(fields.alpha)[0] ||
-	    array_contains_nulls(fields.labels) || array_contains_nulls(fields.alpha))
+	if (ARR_NDIM(names) != 1 || ARR_NDIM(alphas) != 1 ||
+	    ARR_DIMS(names)[0] != ARR_DIMS(alphas)[0] || array_contains_nulls(names) ||
+	    array_contains_nulls(alphas))
 		reject(
 		    errmsg("labels and alpha must be lists of one length, neither empty nor with NULLs"));
-	require_label_count(ARR_DIMS(fields.labels)[0]);
-	deconstruct_array(fields.labels, TEXTOID, -1, false, TYPALIGN_INT, &labels, NULL, &d.count);
+	require_label_count(ARR_DIMS(names)[0]);
+	deconstruct_array(names, TEXTOID, -1, false, TYPALIGN_INT, &labels, NULL, &d.count);
 	d.categories = palloc(d.count * sizeof(Category));
 	for (int i = 0; i < d.count; i++)
 		d.categories[i] =
-		    (Category){DatumGetTextPP(labels[i]), ((double *) ARR_DATA_PTR(fields.alpha))[i]};
+		    (Category){DatumGetTextPP(labels[i]), ((double *) ARR_DATA_PTR(alphas))[i]};
 	dirichlet_settle(d);
 	return d;
 }
 
-static Datum
-float_array(const double *values, int count)
+Dirichlet
+dirichlet_from_datum(Datum composite)
 {
-	Datum *elements = palloc(count * sizeof(Datum));
+	Datum fields[2];
+	bool nulls[2];
 
-	for (int i = 0; i < count; i++)
-		elements[i] = Float8GetDatum(values[i]);
-	return PointerGetDatum(construct_array(elements, count, FLOAT8OID, sizeof(double),
-	                                       FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
+	composite_fields(composite, 2, 2, fields, nulls);
+	return dirichlet_of_arrays(fields[0], fields[1]);
 }
 
 static double *
@@ -104,20 +93,19 @@ dirichlet_result(FunctionCallInfo fcinfo, Dirichlet d)
 
 	Datum fields[] = {
 	    PointerGetDatum(construct_array(labels, d.count, TEXTOID, -1, false, TYPALIGN_INT)),
-	    float_array(alphas_of(d), d.count)};
+	    float_array(alphas_of(d), 0, d.count)};
 
 	return composite_result(fcinfo, fields, NULL);
 }
 
 SQL_FUNCTION(dirichlet_dist)
 {
-	return dirichlet_result(fcinfo, dirichlet_read((DirichletFields){PG_GETARG_ARRAYTYPE_P(0),
-	                                                                 PG_GETARG_ARRAYTYPE_P(1)}));
+	return dirichlet_result(fcinfo, dirichlet_of_arrays(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
 }
 
 SQL_FUNCTION(dirichlet_marginal)
 {
-	Dirichlet d = dirichlet_read(dirichlet_fields(PG_GETARG_DATUM(0)));
+	Dirichlet d = dirichlet_from_datum(PG_GETARG_DATUM(0));
 	Category wanted = {PG_GETARG_TEXT_PP(1)};
 	const Category *found = bsearch(&wanted, d.categories, d.count, sizeof(Category), by_label);
 
@@ -130,7 +118,7 @@ SQL_FUNCTION(dirichlet_marginal)
 
 SQL_FUNCTION(dirichlet_marginals)
 {
-	Dirichlet d = dirichlet_read(dirichlet_fields(PG_GETARG_DATUM(0)));
+	Dirichlet d = dirichlet_from_datum(PG_GETARG_DATUM(0));
 	const double *rests = dirichlet_rests(alphas_of(d), d.count);
 
 	InitMaterializedSRF(fcinfo, 0);
@@ -151,20 +139,20 @@ SQL_FUNCTION(dirichlet_marginals)
 
 SQL_FUNCTION(dirichlet_mean)
 {
-	Dirichlet d = dirichlet_read(dirichlet_fields(PG_GETARG_DATUM(0)));
+	Dirichlet d = dirichlet_from_datum(PG_GETARG_DATUM(0));
 	double *shares = alphas_of(d);
 
 	normalise_shares(shares, d.count);
-	return float_array(shares, d.count);
+	return float_array(shares, 0, d.count);
 }
 
 SQL_FUNCTION(dirichlet_sample)
 {
-	Dirichlet d = dirichlet_read(dirichlet_fields(PG_GETARG_DATUM(0)));
+	Dirichlet d = dirichlet_from_datum(PG_GETARG_DATUM(0));
 	double *draws = palloc(d.count * sizeof(double));
 
 	for (int i = 0; i < d.count; i++)
 		draws[i] = session_uniform(fcinfo);
 	dirichlet_from_uniforms(alphas_of(d), d.count, draws);
-	return float_array(draws, d.count);
+	return float_array(draws, 0, d.count);
 }

@@ -4,8 +4,6 @@
 
 #include "pg/call.h"
 
-#include "utils/array.h"
-
 #define MAX_LABELS 100000
 
 typedef struct Category
@@ -20,15 +18,7 @@ typedef struct Dirichlet
 	int count;
 } Dirichlet;
 
-/* The composite's two fields, not yet validated. */
-typedef struct DirichletFields
-{
-	ArrayType *labels;
-	ArrayType *alpha;
-} DirichletFields;
-
-extern DirichletFields dirichlet_fields(Datum composite);
-extern Dirichlet dirichlet_read(DirichletFields fields);
+extern Dirichlet dirichlet_from_datum(Datum composite);
 
 /* Puts the categories in the byte order of their labels, and refuses repeats and bad alphas. */
 extern void dirichlet_settle(Dirichlet d);

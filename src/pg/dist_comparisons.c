@@ -5,6 +5,7 @@
 #include "windowapi.h"
 
 #include "math/compare.h"
+#include "pg/keeping.h"
 
 #define MAX_ARMS 100000
 
@@ -36,7 +37,7 @@ SQL_FUNCTION(dist_expected_loss)
 	PG_RETURN_FLOAT8(expected_loss(&chosen, &other));
 }
 
-SQL_FUNCTION(dist_lift_interval)
+COMPOSITE_FUNCTION(dist_lift_interval)
 {
 	Distribution treatment = arm_value(fcinfo, PG_GETARG_DATUM(0));
 	Distribution control = arm_value(fcinfo, PG_GETARG_DATUM(1));
@@ -93,10 +94,9 @@ window_result(FunctionCallInfo fcinfo, Contest *contest)
 	int64 rows = WinGetPartitionRowCount(window);
 
 	if (rows > MAX_ARMS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("a partition of %lld rows exceeds the limit of %d arms", (long long) rows,
-		               MAX_ARMS),
-		        errhint("Compare one row an arm, and PARTITION BY the experiment."));
+		over_limit(errmsg("a partition of %lld rows exceeds the limit of %d arms", (long long) rows,
+		                  MAX_ARMS),
+		           errhint("Compare one row an arm, and PARTITION BY the experiment."));
 
 	Standings *standings =
 	    WinGetPartitionLocalMemory(window, sizeof(Standings) + rows * sizeof(standings->rows[0]));

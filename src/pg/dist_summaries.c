@@ -1,6 +1,6 @@
 /* Functions of one distribution. Each serves every family. */
 #include "pg/dist_functions.h"
-#include "pg/last_call.h"
+#include "pg/keeping.h"
 
 #include "utils/builtins.h"
 
@@ -56,13 +56,8 @@ SQL_FUNCTION(dist_sample)
 	PG_RETURN_FLOAT8(distribution_quantile(&d, session_uniform(fcinfo)));
 }
 
-SQL_FUNCTION(credible_interval)
+COMPOSITE_FUNCTION(credible_interval)
 {
-	static LastCall last;
-
-	if (repeats_last_call(fcinfo, &last))
-		return last_result(&last);
-
 	Distribution d = dist_value(fcinfo, PG_GETARG_DATUM(0));
 	double level = require_level(PG_GETARG_FLOAT8(1));
 	const char *method = text_to_cstring(PG_GETARG_TEXT_PP(2));
@@ -73,7 +68,7 @@ SQL_FUNCTION(credible_interval)
 
 	Bounds interval = (shortest ? highest_density_interval : equal_tailed_interval)(&d, level);
 
-	return keep_result(&last, interval_result(fcinfo, interval));
+	return interval_result(fcinfo, interval);
 }
 
 SQL_FUNCTION(mean_marginal)

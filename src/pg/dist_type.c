@@ -12,10 +12,7 @@
 double
 require_shape(double value, const char *name)
 {
-	if (require_positive(value, name) < MIN_SHAPE || value > MAX_SHAPE)
-		reject(errmsg("%s (%s) must be between %g and %g", name, float_text(value), MIN_SHAPE,
-		              MAX_SHAPE));
-	return value;
+	return require_within(value, MIN_SHAPE, MAX_SHAPE, name);
 }
 
 static Distribution

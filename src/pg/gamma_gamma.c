@@ -1,5 +1,5 @@
 /* gamma_gamma_prior and gamma_gamma_mean. */
-#include "pg/unit_state.h"
+#include "pg/prior_state.h"
 
 #include "math/gamma_gamma.h"
 
@@ -8,15 +8,6 @@
 /* Within these, no product of the model's overflows or vanishes. */
 #define LEAST_VALUE 1e-50
 #define MOST_VALUE 1e50
-
-static double
-require_moderate(double value, const char *name)
-{
-	if (!(value >= LEAST_VALUE && value <= MOST_VALUE))
-		reject(errmsg("%s (%s) must be between %g and %g", name,
-		              float_text(require_positive(value, name)), LEAST_VALUE, MOST_VALUE));
-	return value;
-}
 
 /* Arguments 1 and 2. Where either is NULL, or there are no purchases, both are 0. */
 static Spender
@@ -28,8 +19,8 @@ spender_arguments(FunctionCallInfo fcinfo)
 	if (PG_GETARG_FLOAT8(2) <= 0)
 		reject(errmsg("mean_amount (%s) must be above 0", float_text(PG_GETARG_FLOAT8(2))),
 		       errhint("Leave out refunds and free orders: WHERE amount > 0."));
-	return (Spender){require_moderate(PG_GETARG_FLOAT8(1), "purchases"),
-	                 require_moderate(PG_GETARG_FLOAT8(2), "mean_amount")};
+	return (Spender){require_within(PG_GETARG_FLOAT8(1), LEAST_VALUE, MOST_VALUE, "purchases"),
+	                 require_within(PG_GETARG_FLOAT8(2), LEAST_VALUE, MOST_VALUE, "mean_amount")};
 }
 
 static Datum
@@ -75,12 +66,16 @@ SQL_FUNCTION(gamma_gamma_mean)
 SQL_FUNCTION(gamma_gamma_prior_add)
 {
 	Spender spender = spender_arguments(fcinfo);
+	DigestEntry entries[] = {[OF_PURCHASES] = {DIGEST_COPIES, spender.purchases},
+	                         [OF_TOTAL_AMOUNTS] = {DIGEST_TOTALS,
+	                                               spender.purchases * spender.mean_amount,
+	                                               spender.purchases}};
 
-	return spender.purchases > 0 ? unit_state_add(fcinfo, spender.purchases, spender.mean_amount)
-	                             : unit_state_skip(fcinfo);
+	return spender.purchases > 0 ? prior_state_add(fcinfo, entries, lengthof(entries))
+	                             : unchanged_state(fcinfo);
 }
 
 SQL_FUNCTION(gamma_gamma_prior_final)
 {
-	return model_result(fcinfo, gamma_gamma_fit(unit_state_sorted(fcinfo)));
+	return model_result(fcinfo, gamma_gamma_fit(prior_state_points(fcinfo)));
 }

@@ -1,9 +1,9 @@
 /* Reading a btydti_history from SQL. */
 #include "pg/history.h"
 
-#include "catalog/pg_type.h"
-#include "utils/array.h"
 #include "utils/date.h"
+
+#include "pg/plain_array.h"
 
 static History
 history_argument(FunctionCallInfo fcinfo)
@@ -23,15 +23,14 @@ static Datum
 purchase_array(const History *history, Oid type, int64 first)
 {
 	PurchaseList list = history_decode(history);
-	Datum *labels = palloc(sizeof(Datum) * list.purchases);
-	bool dates = type == DATEOID;
+	ArrayType *array = array_to_fill(type, 0, list.purchases);
 
-	/* A date's Datum is that of the same number as a bigint. */
 	for (int i = 0; i < list.purchases; i++)
-		labels[i] = Int64GetDatum(first + list.offsets[i]);
-	return PointerGetDatum(construct_array(labels, list.purchases, type,
-	                                       dates ? sizeof(DateADT) : sizeof(int64), true,
-	                                       dates ? TYPALIGN_INT : TYPALIGN_DOUBLE));
+		if (type == DATEOID)
+			((DateADT *) ARR_DATA_PTR(array))[i] = (DateADT) (first + list.offsets[i]);
+		else
+			((int64 *) ARR_DATA_PTR(array))[i] = first + list.offsets[i];
+	PG_RETURN_ARRAYTYPE_P(array);
 }
 
 SQL_FUNCTION(btydti_periods)

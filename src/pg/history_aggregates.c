@@ -2,11 +2,7 @@
 #include "pg/day_reader.h"
 #include "pg/history.h"
 
-static HistoryBuilder *
-builder_argument(FunctionCallInfo fcinfo, int argument)
-{
-	return PG_ARGISNULL(argument) ? NULL : (HistoryBuilder *) PG_GETARG_POINTER(argument);
-}
+#include "math/host.h"
 
 static HistoryBuilder *
 start_group(FunctionCallInfo fcinfo, HistoryCalendar calendar, SpanRule rule, int64 first,
@@ -45,7 +41,7 @@ require_same_span(const HistoryBuilder *builder, int64 since, int64 as_of)
 /* (purchased ORDER BY day) */
 SQL_FUNCTION(btydti_history_add_period)
 {
-	HistoryBuilder *builder = builder_argument(fcinfo, 0);
+	HistoryBuilder *builder = state_argument(fcinfo, 0);
 
 	if (builder == NULL)
 	{
@@ -63,7 +59,7 @@ SQL_FUNCTION(btydti_history_add_period)
 /* (purchased, day) */
 SQL_FUNCTION(btydti_history_add_day)
 {
-	HistoryBuilder *builder = builder_argument(fcinfo, 0);
+	HistoryBuilder *builder = state_argument(fcinfo, 0);
 	DayReader *reader = day_reader(fcinfo, 2);
 
 	if (builder == NULL)
@@ -77,7 +73,7 @@ SQL_FUNCTION(btydti_history_add_day)
 /* (day, as_of) and (day, since, as_of) */
 SQL_FUNCTION(btydti_history_add_order)
 {
-	HistoryBuilder *builder = builder_argument(fcinfo, 0);
+	HistoryBuilder *builder = state_argument(fcinfo, 0);
 	DayReader *reader = day_reader(fcinfo, 1);
 	bool has_since = PG_NARGS() == 4;
 	int64 since = has_since ? read_bound(fcinfo, 2, reader->calendar, "since") : NO_FIRST_DAY;
@@ -98,51 +94,44 @@ SQL_FUNCTION(btydti_history_add_order)
 
 SQL_FUNCTION(btydti_history_combine)
 {
-	HistoryBuilder *builder = builder_argument(fcinfo, 0);
-	const HistoryBuilder *other = builder_argument(fcinfo, 1);
+	HistoryBuilder *builder = state_argument(fcinfo, 0);
+	const HistoryBuilder *other = state_argument(fcinfo, 1);
 
-	if (other != NULL)
-	{
-		if (builder == NULL)
-			builder = start_group(fcinfo, other->calendar, other->rule, other->first, other->last);
-		require_same_span(builder, other->first, other->last);
-
-		BuildOutcome outcome = history_builder_merge(&builder, other);
-
-		if (outcome != BUILD_OK)
-			history_refuse(outcome, builder);
-	}
+	if (other == NULL)
+		return unchanged_state(fcinfo);
 	if (builder == NULL)
-		PG_RETURN_NULL();
+		builder = start_group(fcinfo, other->calendar, other->rule, other->first, other->last);
+	require_same_span(builder, other->first, other->last);
+
+	BuildOutcome outcome = history_builder_merge(&builder, other);
+
+	if (outcome != BUILD_OK)
+		history_refuse(outcome, builder);
 	PG_RETURN_POINTER(builder);
 }
 
 SQL_FUNCTION(btydti_history_serialize)
 {
-	const HistoryBuilder *builder = (HistoryBuilder *) PG_GETARG_POINTER(0);
+	const HistoryBuilder *builder = state_argument(fcinfo, 0);
 	size_t length = history_builder_size(builder);
-	bytea *serial = palloc(VARHDRSZ + length);
+	bytea *serial = bytea_to_fill(length);
 
-	SET_VARSIZE(serial, VARHDRSZ + length);
-	memcpy(VARDATA(serial), builder, length);
+	host_copy(VARDATA(serial), builder, length);
 	PG_RETURN_BYTEA_P(serial);
 }
 
 SQL_FUNCTION(btydti_history_deserialize)
 {
-	bytea *serial = PG_GETARG_BYTEA_PP(0);
-	HistoryBuilder *builder =
-	    history_builder_restore(VARDATA_ANY(serial), VARSIZE_ANY_EXHDR(serial));
+	Bytes serial = bytes_argument(fcinfo, 0);
+	HistoryBuilder *builder = history_builder_restore(serial.data, serial.length);
 
-	if (builder == NULL)
-		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-		        errmsg("invalid state of the btydti_history aggregate"));
+	require_intact(builder != NULL);
 	PG_RETURN_POINTER(builder);
 }
 
 SQL_FUNCTION(btydti_history_final)
 {
-	const HistoryBuilder *builder = (HistoryBuilder *) PG_GETARG_POINTER(0);
+	const HistoryBuilder *builder = state_argument(fcinfo, 0);
 
 	if (!history_builder_has_span(builder))
 		PG_RETURN_NULL();

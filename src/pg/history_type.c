@@ -41,11 +41,10 @@ history_label(HistoryCalendar calendar, int64 day)
 static void
 refuse_span(const HistoryBuilder *builder, const char *problem)
 {
-	ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-	        errmsg("cannot build a history from %s to %s",
-	               history_label(builder->calendar, builder->first),
-	               history_label(builder->calendar, builder->last)),
-	        errdetail("%s", problem), errhint("Leave out stray days, or use longer periods."));
+	over_limit(errmsg("cannot build a history from %s to %s",
+	                  history_label(builder->calendar, builder->first),
+	                  history_label(builder->calendar, builder->last)),
+	           errdetail("%s", problem), errhint("Leave out stray days, or use longer periods."));
 }
 
 void

@@ -19,21 +19,18 @@ extern HmmModel hmm_model_from_datum(Datum datum);
 extern Datum hmm_model_result(FunctionCallInfo fcinfo, const HmmModel *model, int free_parameters,
                               const EmResult *fit, int64 observations);
 
-/* A model argument. It is unpacked again only when it differs from the last row's. */
+/* hmm_argument.c: a model is unpacked again only when it differs from the last row's. */
 typedef struct ModelArgument
 {
 	HmmModel model;
 	MemoryContext memory;
-	struct varlena *bytes;
+	Datum identity;
 	HmmEngine *engine;
 	int longest;
 } ModelArgument;
 
 extern ModelArgument *hmm_model_argument(FunctionCallInfo fcinfo, int argument);
 extern HmmEngine *hmm_engine_for(ModelArgument *argument, int length);
-
-/* Of float8 or int4: a vector if `rows` is 0, and otherwise a matrix. */
-extern ArrayType *hmm_array_to_fill(Oid type, int rows, int columns);
 
 /* hmm_options.c. Where options leave the number of symbols to the data, it is 0. */
 

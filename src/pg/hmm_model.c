@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-#include "catalog/pg_type.h"
-#include "utils/memutils.h"
-
 #include "pg/btydti_model.h"
+#include "pg/plain_array.h"
 
 /* Lets through a distribution that was rounded to real, or to six decimals. */
 #define SUM_TOLERANCE 1e-5
@@ -30,10 +28,9 @@ hmm_require_shape(int states, int symbols)
 	require_between(states, 1, HMM_MAX_STATES, "states");
 	require_between(symbols, 1, HMM_MAX_SYMBOLS, "symbols");
 	if (states * symbols > HMM_MAX_EMISSIONS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("%d states times %d symbols is above the limit of %d", states, symbols,
-		               HMM_MAX_EMISSIONS),
-		        errhint("Use fewer states, or merge rare symbols."));
+		over_limit(errmsg("%d states times %d symbols is above the limit of %d", states, symbols,
+		                  HMM_MAX_EMISSIONS),
+		           errhint("Use fewer states, or merge rare symbols."));
 }
 
 static ArrayType *
@@ -104,81 +101,6 @@ hmm_model_from_datum(Datum datum)
 
 	hmm_normalise(&model, &model);
 	return model;
-}
-
-ModelArgument *
-hmm_model_argument(FunctionCallInfo fcinfo, int argument)
-{
-	ModelArgument *cached = call_cache(fcinfo, sizeof(ModelArgument));
-	struct varlena *bytes = PG_GETARG_RAW_VARLENA_P(argument);
-
-	/* A pointer into a TOAST table names its value, but a pointer into memory does not. */
-	if (VARATT_IS_EXTERNAL(bytes) && !VARATT_IS_EXTERNAL_ONDISK(bytes))
-		bytes = pg_detoast_datum(bytes);
-
-	size_t size = VARSIZE_ANY(bytes);
-
-	if (cached->bytes && VARSIZE_ANY(cached->bytes) == size &&
-	    memcmp(cached->bytes, bytes, size) == 0)
-		return cached;
-
-	if (cached->memory == NULL)
-		cached->memory =
-		    AllocSetContextCreate(fcinfo->flinfo->fn_mcxt, "hmm_model", ALLOCSET_DEFAULT_SIZES);
-	*cached = (ModelArgument){.memory = cached->memory};
-	MemoryContextReset(cached->memory);
-
-	MemoryContext caller = MemoryContextSwitchTo(cached->memory);
-
-	cached->model = hmm_model_from_datum(PointerGetDatum(bytes));
-	cached->bytes = memcpy(palloc(size), bytes, size);
-	MemoryContextSwitchTo(caller);
-	return cached;
-}
-
-HmmEngine *
-hmm_engine_for(ModelArgument *argument, int length)
-{
-	if (length > argument->longest)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(argument->memory);
-		HmmEngine *outgrown = argument->engine;
-		int longest = Max(length, Min(2 * argument->longest, HMM_MAX_STEPS));
-
-		argument->engine = hmm_engine_create(&argument->model, longest);
-		argument->longest = longest;
-		if (outgrown)
-			hmm_engine_free(outgrown);
-		MemoryContextSwitchTo(caller);
-	}
-	return argument->engine;
-}
-
-ArrayType *
-hmm_array_to_fill(Oid type, int rows, int columns)
-{
-	int dimensions = rows ? 2 : 1;
-	size_t width = type == FLOAT8OID ? sizeof(float8) : sizeof(int32);
-	size_t size = ARR_OVERHEAD_NONULLS(dimensions) + width * Max(rows, 1) * columns;
-	ArrayType *array = palloc(size);
-
-	memset(array, 0, ARR_OVERHEAD_NONULLS(dimensions));
-	SET_VARSIZE(array, size);
-	array->ndim = dimensions;
-	array->elemtype = type;
-	ARR_DIMS(array)[0] = rows;
-	ARR_DIMS(array)[dimensions - 1] = columns;
-	ARR_LBOUND(array)[0] = ARR_LBOUND(array)[dimensions - 1] = 1;
-	return array;
-}
-
-static Datum
-float_array(const double *values, int rows, int columns)
-{
-	ArrayType *array = hmm_array_to_fill(FLOAT8OID, rows, columns);
-
-	memcpy(ARR_DATA_PTR(array), values, sizeof(double) * Max(rows, 1) * columns);
-	return PointerGetDatum(array);
 }
 
 Datum

@@ -1,8 +1,9 @@
 /* What an hmm_model says about a sequence, and sequences drawn from it. */
 #include "pg/hmm.h"
 
-#include "catalog/pg_type.h"
 #include "miscadmin.h"
+
+#include "pg/plain_array.h"
 
 /* What fits in one array. */
 #define MAX_PROBABILITIES 100000000
@@ -61,7 +62,7 @@ SQL_FUNCTION(hmm_log_likelihood)
 SQL_FUNCTION(hmm_next_symbol)
 {
 	Scoring scoring = scoring_arguments(fcinfo, 1);
-	ArrayType *result = hmm_array_to_fill(FLOAT8OID, 0, scoring.model->symbols);
+	ArrayType *result = array_to_fill(FLOAT8OID, 0, scoring.model->symbols);
 	double state[HMM_MAX_STATES];
 
 	require_possible(hmm_last_state(scoring.engine, &scoring.sequence, state));
@@ -78,7 +79,7 @@ SQL_FUNCTION(hmm_viterbi)
 		PG_RETURN_ARRAYTYPE_P(construct_empty_array(INT4OID));
 
 	const uint8 *path = best_path(&scoring);
-	ArrayType *result = hmm_array_to_fill(INT4OID, 0, length);
+	ArrayType *result = array_to_fill(INT4OID, 0, length);
 	int32 *states = (int32 *) ARR_DATA_PTR(result);
 
 	for (int first = 0; first < length; first += HMM_STEPS_BETWEEN_CHECKS)
@@ -113,12 +114,11 @@ SQL_FUNCTION(hmm_state_probabilities)
 	if (length == 0)
 		PG_RETURN_ARRAYTYPE_P(construct_empty_array(FLOAT8OID));
 	if (length > MAX_PROBABILITIES / states)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("%d steps times %d states is above the limit of %d", length, states,
-		               MAX_PROBABILITIES),
-		        errhint("Use hmm_decode, which returns a row for each step."));
+		over_limit(errmsg("%d steps times %d states is above the limit of %d", length, states,
+		                  MAX_PROBABILITIES),
+		           errhint("Use hmm_decode, which returns a row for each step."));
 
-	ArrayType *matrix = hmm_array_to_fill(FLOAT8OID, length, states);
+	ArrayType *matrix = array_to_fill(FLOAT8OID, length, states);
 
 	require_possible(hmm_smooth(scoring.engine, &scoring.sequence, keep_probabilities, matrix));
 	PG_RETURN_ARRAYTYPE_P(matrix);
@@ -157,7 +157,7 @@ SQL_FUNCTION(hmm_decode)
 	if (scoring.sequence.length > 0)
 	{
 		Decoding decoding = {fcinfo, best_path(&scoring),
-		                     hmm_array_to_fill(FLOAT8OID, 0, scoring.model->states)};
+		                     array_to_fill(FLOAT8OID, 0, scoring.model->states)};
 
 		require_possible(hmm_smooth(scoring.engine, &scoring.sequence, put_decoded, &decoding));
 	}

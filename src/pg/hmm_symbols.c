@@ -13,9 +13,9 @@ hmm_require_symbol(int64 symbol, int most)
 		reject(errmsg("symbol %lld is beyond the model's %d symbols", (long long) symbol, most),
 		       errhint("Fit with more symbols, or use NULL for an unobserved step."));
 	if (symbol > HMM_MAX_SYMBOLS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("symbol %lld is above the limit of %d", (long long) symbol, HMM_MAX_SYMBOLS),
-		        errhint("Number the symbols without gaps, as dense_rank() does."));
+		over_limit(
+		    errmsg("symbol %lld is above the limit of %d", (long long) symbol, HMM_MAX_SYMBOLS),
+		    errhint("Number the symbols without gaps, as dense_rank() does."));
 	return (HmmSymbol) symbol;
 }
 
@@ -30,8 +30,8 @@ hmm_array_length(ArrayType *array)
 	int length = ARR_NDIM(array) ? ARR_DIMS(array)[0] : 0;
 
 	if (length > HMM_MAX_STEPS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		        errmsg("a sequence of %d steps is above the limit of %d", length, HMM_MAX_STEPS));
+		over_limit(
+		    errmsg("a sequence of %d steps is above the limit of %d", length, HMM_MAX_STEPS));
 	return length;
 }
 

@@ -4,26 +4,9 @@
 
 #include "pg/call.h"
 
-#include <float.h>
-
 /* Beyond these a precision, 1 / sd², leaves too little of float8's range for the data. */
 #define MIN_KNOWN_SD 1e-100
 #define MAX_KNOWN_SD 1e100
-
-/* These run once a row, so each tests inline and makes no call that returns. */
-static inline void
-require_amount(double value, const char *name)
-{
-	if (unlikely(!(value >= 0 && value <= DBL_MAX)))
-		reject(errmsg("%s (%s) must be finite and at least 0", name, float_text(value)));
-}
-
-static inline void
-require_measurement(double value, const char *name)
-{
-	if (unlikely(!isfinite(value)))
-		reject(errmsg("%s (%s) must be finite", name, float_text(value)));
-}
 
 static inline void
 require_indicator(double value, const char *name, const char *hint)
@@ -36,8 +19,8 @@ require_indicator(double value, const char *name, const char *hint)
 static inline void
 require_binomial(double successes, double trials)
 {
-	require_amount(successes, "successes");
-	require_amount(trials, "trials");
+	require_non_negative(successes, "successes");
+	require_non_negative(trials, "trials");
 	if (unlikely(successes > trials))
 		reject(
 		    errmsg("successes (%s) exceed trials (%s)", float_text(successes), float_text(trials)),
@@ -48,8 +31,8 @@ require_binomial(double successes, double trials)
 static inline void
 require_possible_count(double count, double exposure)
 {
-	require_amount(count, "count");
-	require_amount(exposure, "exposure");
+	require_non_negative(count, "count");
+	require_non_negative(exposure, "exposure");
 	if (unlikely(exposure == 0 && count > 0))
 		reject(errmsg("count (%s) is impossible with an exposure of 0", float_text(count)),
 		       errhint("Leave such rows out, or give them their true exposure."));
@@ -58,9 +41,7 @@ require_possible_count(double count, double exposure)
 static inline void
 require_known_sd(double sd, const char *name)
 {
-	if (unlikely(!(sd >= MIN_KNOWN_SD && sd <= MAX_KNOWN_SD)))
-		reject(errmsg("%s (%s) must be between %g and %g", name,
-		              float_text(require_positive(sd, name)), MIN_KNOWN_SD, MAX_KNOWN_SD));
+	require_within(sd, MIN_KNOWN_SD, MAX_KNOWN_SD, name);
 }
 
 #endif

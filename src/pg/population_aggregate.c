@@ -16,7 +16,7 @@ typedef struct CustomerBase
 SQL_FUNCTION(btydti_fit_population_add)
 {
 	MemoryContext memory = aggregate_context(fcinfo);
-	CustomerBase *base = PG_ARGISNULL(0) ? NULL : (CustomerBase *) PG_GETARG_POINTER(0);
+	CustomerBase *base = state_argument(fcinfo, 0);
 	const PackedOptions *options = btydti_options_argument(fcinfo, 2);
 
 	if (base == NULL)
@@ -55,7 +55,7 @@ report_progress(Member member, int histories, int pass, double log_likelihood)
 
 SQL_FUNCTION(btydti_fit_population_final)
 {
-	const CustomerBase *base = (CustomerBase *) PG_GETARG_POINTER(0);
+	const CustomerBase *base = state_argument(fcinfo, 0);
 	FitOptions options = btydti_options_unpack(&base->options);
 
 	if (base->sample.totals.periods == 0)

@@ -1,7 +1,6 @@
 #include "pg/population_value.h"
 
-#include "catalog/pg_type.h"
-#include "utils/array.h"
+#include "pg/plain_array.h"
 
 void
 population_from_datum(Datum datum, Population *population, Datum *fields)
@@ -32,12 +31,7 @@ Datum
 population_result(FunctionCallInfo fcinfo, const PopulationFit *fit, const SilenceTotals *totals)
 {
 	double numbers[MAX_POPULATION_NUMBERS];
-	Datum elements[MAX_POPULATION_NUMBERS];
 	int count = population_pack(&fit->population, numbers);
-
-	for (int i = 0; i < count; i++)
-		elements[i] = Float8GetDatum(numbers[i]);
-
 	Datum fields[POPULATION_FIELDS] = {
 	    [POPULATION_FIELD_FORMAT] = Int32GetDatum(POPULATION_FORMAT),
 	    [POPULATION_CUSTOMERS] = Int64GetDatum((int64) totals->customers),
@@ -46,8 +40,7 @@ population_result(FunctionCallInfo fcinfo, const PopulationFit *fit, const Silen
 	    [POPULATION_LOG_LIKELIHOOD] = Float8GetDatum(fit->log_likelihood),
 	    [POPULATION_ITERATIONS] = Int32GetDatum(fit->iterations),
 	    [POPULATION_CONVERGED] = BoolGetDatum(fit->converged),
-	    [POPULATION_PARAMETERS] = PointerGetDatum(construct_array(
-	        elements, count, FLOAT8OID, sizeof(float8), FLOAT8PASSBYVAL, TYPALIGN_DOUBLE)),
+	    [POPULATION_PARAMETERS] = float_array(numbers, 0, count),
 	};
 
 	for (int state = 0; state < BTYDTI_STATES; state++)

@@ -78,13 +78,6 @@ posterior_require_prior(const Model *model, const PosteriorState *state, const d
 			       errhint("Add what the prior depends on to GROUP BY."));
 }
 
-void
-posterior_refuse_state(void)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-	        errmsg("the value is not a state of this aggregate"));
-}
-
 /* A state that came in a tuple may be packed or misaligned. */
 static PosteriorState *
 copy_of_state(const Model *model, Datum state)
@@ -102,10 +95,7 @@ posterior_combine(FunctionCallInfo fcinfo, const Model *model)
 
 	posterior_require_prior(model, state, other->values);
 	for (int i = 0; i < model->terms; i++)
-	{
-		sum_add(sums + i, state_sums(model, other)[i].high);
-		sum_add(sums + i, state_sums(model, other)[i].low);
-	}
+		sums[i] = sum_plus(sums[i], state_sums(model, other)[i]);
 	state->inexact = true;
 	PG_RETURN_POINTER(state);
 }

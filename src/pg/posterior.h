@@ -62,7 +62,6 @@ extern PosteriorState *posterior_start(const Model *model, const CallForm *form,
                                        const double *prior);
 extern void posterior_require_prior(const Model *model, const PosteriorState *state,
                                     const double *prior);
-extern void posterior_refuse_state(void) __attribute__((noreturn));
 extern Datum posterior_combine(FunctionCallInfo fcinfo, const Model *model);
 extern Datum posterior_final(FunctionCallInfo fcinfo, const Model *model);
 
@@ -89,8 +88,7 @@ is_state(const Model *model, const PosteriorState *state)
 INLINED PosteriorState *
 checked_state(const Model *model, void *bytes)
 {
-	if (!is_state(model, bytes))
-		posterior_refuse_state();
+	require_intact(is_state(model, bytes));
 	return bytes;
 }
 
@@ -100,8 +98,7 @@ read_prior(FunctionCallInfo fcinfo, const Model *model, const CallForm *form, do
 	int first = 1 + form->columns;
 
 	for (int i = first; i < PG_NARGS(); i++)
-		if (unlikely(PG_ARGISNULL(i)))
-			require_not_null(fcinfo, i, "the prior");
+		require_not_null(fcinfo, i, "the prior");
 	if (form->prior == PRIOR_COMPOSITE)
 		dist_fields(model->fields, PG_GETARG_DATUM(first), prior);
 	else

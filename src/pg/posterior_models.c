@@ -45,8 +45,8 @@ MODEL_FUNCTIONS(beta_binomial_log_marginal)
 INLINED void
 read_poisson(double count, double exposure, int columns, double *terms)
 {
-	require_amount(count, "count");
-	require_amount(exposure, "exposure");
+	require_non_negative(count, "count");
+	require_non_negative(exposure, "exposure");
 	poisson_terms(count, exposure, terms);
 }
 
@@ -83,7 +83,7 @@ MODEL_FUNCTIONS(gamma_poisson_log_marginal)
 INLINED void
 read_duration(double duration, double observed, int columns, double *terms)
 {
-	require_amount(duration, "duration");
+	require_non_negative(duration, "duration");
 	require_indicator(observed, "observed", "It is 1 if the duration ended, and 0 if censored.");
 	poisson_terms(observed, duration, terms);
 }
@@ -120,7 +120,7 @@ MODEL_FUNCTIONS(gamma_exponential_log_marginal)
 INLINED void
 read_normal(double x, double known_sd, int columns, double *terms)
 {
-	require_measurement(x, "x");
+	require_finite(x, "x");
 	require_known_sd(known_sd, "known_sd");
 	normal_terms(x, known_sd, terms);
 }
@@ -157,7 +157,7 @@ MODEL_FUNCTIONS(normal_normal_log_marginal)
 INLINED void
 read_sample(double x, double unused, int columns, double *terms)
 {
-	require_measurement(x, "x");
+	require_finite(x, "x");
 	sample_terms(x, terms);
 }
 

@@ -2,7 +2,7 @@
 #include "pg/dist_type.h"
 #include "pg/number.h"
 #include "pg/observation.h"
-#include "pg/unit_state.h"
+#include "pg/prior_state.h"
 
 #include "math/empirical_bayes.h"
 
@@ -10,7 +10,7 @@
 #define MAX_UNIT_VALUE 1e100
 
 /* False for a row with a NULL. A missing second column is 1. */
-static bool
+static inline bool
 read_unit(FunctionCallInfo fcinfo, double *x, double *y)
 {
 	Oid *type = call_cache(fcinfo, sizeof(Oid));
@@ -24,20 +24,14 @@ read_unit(FunctionCallInfo fcinfo, double *x, double *y)
 	return true;
 }
 
-/* A unit with no trials or no exposure says nothing. */
-static bool
-is_informative(double x, double y)
+/* A unit with no trials or no exposure, its y, says nothing. */
+static inline Datum
+add_unit(FunctionCallInfo fcinfo, double x, double y, const DigestEntry *entries, int count)
 {
 	if (fabs(x) > MAX_UNIT_VALUE || y > MAX_UNIT_VALUE)
 		reject(errmsg("unit (%s, %s) is beyond the limit of %g", float_text(x), float_text(y),
 		              MAX_UNIT_VALUE));
-	return y > 0;
-}
-
-static Datum
-add_unit(FunctionCallInfo fcinfo, double x, double y)
-{
-	return is_informative(x, y) ? unit_state_add(fcinfo, x, y) : unit_state_skip(fcinfo);
+	return y > 0 ? prior_state_add(fcinfo, entries, count) : unchanged_state(fcinfo);
 }
 
 static Datum
@@ -45,7 +39,7 @@ fitted_prior(FunctionCallInfo fcinfo, PriorFit *fit, const DistType *type)
 {
 	double prior[MAX_DIST_FIELDS];
 
-	fit(unit_state_sorted(fcinfo), prior);
+	fit(prior_state_points(fcinfo), prior);
 	return dist_result(fcinfo, type, prior);
 }
 
@@ -54,16 +48,14 @@ SQL_FUNCTION(beta_binomial_prior_add)
 	double successes, trials;
 
 	if (!read_unit(fcinfo, &successes, &trials))
-		return unit_state_skip(fcinfo);
+		return unchanged_state(fcinfo);
 	require_binomial(successes, trials);
-	if (!is_informative(successes, trials))
-		return unit_state_skip(fcinfo);
 
-	Unit margins[] = {{MARGIN_SUCCESSES, successes, 1},
-	                  {MARGIN_FAILURES, trials - successes, 1},
-	                  {MARGIN_TRIALS, trials, 1}};
+	DigestEntry entries[] = {[OF_SUCCESSES] = {DIGEST_COPIES, successes},
+	                         [OF_FAILURES] = {DIGEST_COPIES, trials - successes},
+	                         [OF_TRIALS] = {DIGEST_COPIES, trials}};
 
-	return unit_state_add_all(fcinfo, margins, lengthof(margins));
+	return add_unit(fcinfo, successes, trials, entries, lengthof(entries));
 }
 
 SQL_FUNCTION(beta_binomial_prior_final)
@@ -76,9 +68,13 @@ SQL_FUNCTION(gamma_poisson_prior_add)
 	double count, exposure;
 
 	if (!read_unit(fcinfo, &count, &exposure))
-		return unit_state_skip(fcinfo);
+		return unchanged_state(fcinfo);
 	require_possible_count(count, exposure);
-	return add_unit(fcinfo, count, exposure);
+
+	DigestEntry entries[] = {
+	    [OF_EVENTS] = {DIGEST_COPIES, count}, [OF_EXPOSURES] = {DIGEST_TOTALS, exposure, count}};
+
+	return add_unit(fcinfo, count, exposure, entries, lengthof(entries));
 }
 
 SQL_FUNCTION(gamma_poisson_prior_final)
@@ -91,10 +87,11 @@ SQL_FUNCTION(normal_normal_prior_add)
 	double estimate, standard_error;
 
 	if (!read_unit(fcinfo, &estimate, &standard_error))
-		return unit_state_skip(fcinfo);
-	require_measurement(estimate, "estimate");
+		return unchanged_state(fcinfo);
+	require_finite(estimate, "estimate");
 	require_known_sd(standard_error, "standard_error");
-	return add_unit(fcinfo, estimate, standard_error);
+	return add_unit(fcinfo, estimate, standard_error,
+	                &(DigestEntry){DIGEST_SQUARES, standard_error, estimate}, 1);
 }
 
 SQL_FUNCTION(normal_normal_prior_final)

@@ -4,7 +4,7 @@
 
 #include "math/host.h"
 #include "math/population_fit.h"
-#include "math/purchase_counts.h"
+#include "math/purchase_interval.h"
 #include "math/purchase_total.h"
 
 #include "btydti_oracle.h"
@@ -117,7 +117,7 @@ base_outcome(const Base *base, bool dormancy)
 	double variance = estimation_variance(&outcome.fit.population, &base->sample, horizon);
 	double actual = 0;
 	double total[2];
-	PurchaseCounts *counts = NULL;
+	PurchaseCounts *counts = purchase_counts_new(mixture.size, horizon);
 
 	outlook_fill(means, mixture.size, mixture.nodes, &(Question){DISCOUNTED_PURCHASES, horizon});
 	outlook_fill(pairs, mixture.size, mixture.nodes, &(Question){PURCHASE_PAIRS, horizon});
@@ -137,7 +137,7 @@ base_outcome(const Base *base, bool dormancy)
 			outcome.brier += share * gap * gap;
 			gaps[s][(int) (state[s] * CALIBRATION_BINS)] += share * gap / 3;
 		}
-		purchase_interval(&counts, &belief, horizon, LEVEL, ends);
+		purchase_interval(counts, &belief, LEVEL, ends);
 
 		bool covered = customer->future >= ends[0] && customer->future <= ends[1];
 

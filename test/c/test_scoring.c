@@ -4,7 +4,7 @@
 #include "math/btydti_decode.h"
 #include "math/host.h"
 #include "math/population.h"
-#include "math/purchase_counts.h"
+#include "math/purchase_interval.h"
 
 #include "btydti_oracle.h"
 #include "tap.h"
@@ -103,7 +103,7 @@ note(double *worst_so_far, double got, double expected)
 static void
 compare_counts(const Belief *belief, int horizon, const Truth *truth)
 {
-	static PurchaseCounts *kept;
+	PurchaseCounts *counts = purchase_counts_new(belief->size, horizon);
 	const double level = 0.8765;
 	double below = 0;
 	double pairs = 0;
@@ -117,7 +117,8 @@ compare_counts(const Belief *belief, int horizon, const Truth *truth)
 		ends[0] += below < (1 - level) / 2;
 		ends[1] += below < (1 + level) / 2;
 	}
-	purchase_interval(&kept, belief, horizon, level, got);
+	purchase_interval(counts, belief, level, got);
+	purchase_counts_free(counts);
 	note(&worst.interval, got[0], ends[0]);
 	note(&worst.interval, got[1], ends[1]);
 	note(&worst.any, expect(belief, (Question){ANY_PURCHASE, horizon}), 1 - truth->counts[0]);

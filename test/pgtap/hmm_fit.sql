@@ -201,7 +201,7 @@ RESET enable_sort;
 SET LOCAL enable_partitionwise_aggregate = on;
 SELECT same_under('partitionwise aggregation', 'Partial Mode: "Partial"');
 SELECT throws_ok('SELECT hmm_fit_pooled(symbols, hmm_options(part)) FROM parts', '22023',
-                 'options vary within a group', 'options may not differ between partitions');
+                 'states vary within a group', 'options may not differ between partitions');
 RESET enable_partitionwise_aggregate;
 SET LOCAL max_parallel_workers_per_gather = 2;
 SET LOCAL parallel_setup_cost = 0;
