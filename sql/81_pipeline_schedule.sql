@@ -1,3 +1,5 @@
+-- A pipeline's pg_cron job.
+
 CREATE FUNCTION _btydti_job_command(name text) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
     SELECT 'CALL @extschema@.btydti_refit(' || quote_literal(name) || '::pg_catalog.text)'

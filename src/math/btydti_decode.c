@@ -4,59 +4,112 @@
 
 #include "math/host.h"
 
-#define LANES 1
+#define LANES NODE_BLOCK
 #include "math/silence_walk.h"
 
+/* Backward values are kept for this many periods, and found by powers for the next stretch. */
+#define STRETCH 256
+
+/* Up to LANES nodes. The other lanes have no weight. */
+typedef struct Block
+{
+	int size;
+	BtydtiParameters nodes[LANES];
+	double weights[LANES];
+} Block;
+
+_Static_assert(LANES == 8, "sum_of_lanes lists them");
+
+INLINED double
+sum_of_lanes(const Real *x)
+{
+	return (((*x)[0] + (*x)[4]) + ((*x)[2] + (*x)[6])) +
+	       (((*x)[1] + (*x)[5]) + ((*x)[3] + (*x)[7]));
+}
+
 /* Forward-backward within one silence. The walk's scaling keeps both passes in range. */
-static void
-smooth_silence(const BtydtiParameters *model, double weight, Silence silence, Mass *backward,
-               double (*smoothed)[BTYDTI_STATES])
+VECTORISED static void
+smooth_silence(const Block *block, Silence silence, double (*smoothed)[BTYDTI_STATES])
 {
 	Walk walk;
-	Passage unused = {0};
+	Mass backward[STRETCH];
+	Real share = {0};
 
+	memset(&walk, 0, offsetof(Walk, powers[1]));
 	walk.kind = silence.kind;
-	walk_set_lane(&walk, 0, model);
+	for (int lane = 0; lane < block->size; lane++)
+		walk_set_lane(&walk, lane, &block->nodes[lane]);
 
-	Mass mass = walk.start;
-	Mass onward = walk.end;
 	int32_t steps = walk_steps(&walk, silence.length);
+	Mass mass = walk.start;
 
-	backward[steps] = onward;
-	for (int32_t t = steps; t-- > 0;)
+	square_up(walk.powers, steps < STRETCH ? 0 : steps);
+	for (int32_t first = 0; first < silence.length; first += STRETCH)
 	{
-		carry_back(&mass, &walk.powers[0], &onward, &unused);
-		backward[t] = onward;
+		int32_t last = steps < first + STRETCH ? steps : first + STRETCH - 1;
+		Mass onward = walk.end;
+
+		host_check_cancel();
+		for (uint32_t left = steps - last; left; left &= left - 1)
+			onward = pull_back(&walk.powers[__builtin_ctz(left)], &onward);
+		for (int32_t t = last; t >= first; t--, onward = pull_back(&walk.powers[0], &onward))
+			backward[t - first] = onward;
+		if (first == 0)
+		{
+			Mass joint = by_state(&mass, &backward[0]);
+			Real total = joint.alive + joint.dormant + joint.absorbed;
+
+			for (int lane = 0; lane < block->size; lane++)
+				share[lane] = block->weights[lane] / total[lane];
+		}
+		for (int32_t t = first; t <= last && t < silence.length; t++)
+		{
+			Mass joint = by_state(&mass, &backward[t - first]);
+
+			joint = (Mass){share * joint.alive, share * joint.dormant, share * joint.absorbed};
+			smoothed[t][STATE_ALIVE] += sum_of_lanes(&joint.alive);
+			smoothed[t][STATE_DORMANT] += sum_of_lanes(&joint.dormant);
+			smoothed[t][STATE_DEAD] += sum_of_lanes(&joint.absorbed);
+			mass = carry(&mass, &walk.powers[0]);
+		}
 	}
-	host_check_cancel();
-	weight /=
-	    mass.alive * onward.alive + mass.dormant * onward.dormant + mass.absorbed * onward.absorbed;
-	for (int32_t t = 0; t < silence.length; t++, mass = carry(&mass, &walk.powers[0]))
+}
+
+static void
+smooth_block(const Block *block, const History *history, double (*smoothed)[BTYDTI_STATES])
+{
+	SilenceReader reader = silence_reader(history);
+
+	for (int32_t t = 0; t < history->periods;)
 	{
-		smoothed[t][STATE_ALIVE] += weight * (mass.alive * backward[t].alive);
-		smoothed[t][STATE_DORMANT] += weight * (mass.dormant * backward[t].dormant);
-		smoothed[t][STATE_DEAD] += weight * (mass.absorbed * backward[t].absorbed);
+		Silence silence = silence_next(&reader);
+
+		if (silence.length > 0)
+			smooth_silence(block, silence, smoothed + t);
+		t += silence.length;
+		if (!silence_is_last(silence.kind))
+			smoothed[t++][STATE_ALIVE] = 1;
 	}
 }
 
 void
 btydti_smooth(const Belief *belief, const History *history, double (*smoothed)[BTYDTI_STATES])
 {
-	Mass *backward = host_alloc((history->periods + 1) * sizeof(Mass));
-	SilenceReader reader = silence_reader(history);
+	Block block = {0};
 
 	memset(smoothed, 0, history->periods * sizeof(*smoothed));
-	for (int32_t t = 0; t < history->periods;)
+	for (int node = 0; node < belief->size; node++)
 	{
-		Silence silence = silence_next(&reader);
-
-		for (int node = 0; silence.length > 0 && node < belief->size; node++)
-			if (belief->weights[node] >= NEGLIGIBLE_NODE * belief->total)
-				smooth_silence(&belief->nodes[node], belief->weights[node], silence, backward,
-				               smoothed + t);
-		t += silence.length;
-		if (!silence_is_last(silence.kind))
-			smoothed[t++][STATE_ALIVE] = 1;
+		if (belief->weights[node] >= NEGLIGIBLE_NODE * belief->total)
+		{
+			block.nodes[block.size] = belief->nodes[node];
+			block.weights[block.size++] = belief->weights[node];
+		}
+		if (block.size == LANES || (block.size > 0 && node == belief->size - 1))
+		{
+			smooth_block(&block, history, smoothed);
+			block.size = 0;
+		}
 	}
 	for (int32_t t = 0; t < history->periods; t++)
 	{
@@ -66,7 +119,6 @@ btydti_smooth(const Belief *belief, const History *history, double (*smoothed)[B
 		for (BtydtiState state = 0; state < BTYDTI_STATES; state++)
 			smoothed[t][state] /= total;
 	}
-	host_free(backward);
 }
 
 void

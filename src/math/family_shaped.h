@@ -20,6 +20,13 @@ extern double log_gamma_peak(double a);
 /* log((a b) / (c d)), to full precision near 0 and with no overflow. */
 extern double log_ratio(double a, double b, double c, double d);
 
+/* What skewness adds to the signed root of the deviance to make it a normal score. */
+static inline double
+skew_shift(const Distribution *d)
+{
+	return (d->q - d->p) / (3 * sqrt(d->a * d->q));
+}
+
 extern double saddlepoint_tail(const Distribution *d, double t, bool upper);
 
 /* A tail at some x below TINY_VALUE, from both tails at TINY_VALUE. */

@@ -1,20 +1,14 @@
-/* The HMM engine's kernel, memory and floating-point mode. */
+/* The HMM engine's memory, and the model's place in it. */
 #include "math/hmm_engine.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <string.h>
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 #include "math/host.h"
 
 #define ALIGNMENT 64
 /* With more symbols, lanes seldom meet, and clearing their copies would cost more than it saves. */
 #define MOST_SYMBOLS_COPIED 64
-/* In multiply-adds. */
-#define WORK_BETWEEN_CHECKS 200000
 
 int
 hmm_kernels(const HmmKernel **kernels)
@@ -157,8 +151,7 @@ hmm_engine_need_logs(HmmEngine *engine)
 void
 hmm_count_batch(HmmEngine *engine, const HmmBatch *batch, double *log_likelihoods)
 {
-	/* The further copies of the emission counts, and then lane_counts, end where the steps begin.
-	 */
+	/* The emission counts' further copies, and then lane_counts, end where the steps begin. */
 	double *lanes_own = engine->counts.emission + (engine->symbols + 1) * engine->stride;
 
 	if (!engine->lanes_counted)
@@ -166,59 +159,4 @@ hmm_count_batch(HmmEngine *engine, const HmmBatch *batch, double *log_likelihood
 	engine->lanes_counted = true;
 	engine->kernel->count_batch(engine, batch, log_likelihoods);
 	hmm_pace(engine, engine->kernel->lanes * batch->lanes[0].length);
-}
-
-#ifdef __x86_64__
-static void
-set_flushing(bool on)
-{
-	_MM_SET_FLUSH_ZERO_MODE(on ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
-}
-
-void
-hmm_forget_underflow(void)
-{
-	_mm_setcsr(_mm_getcsr() & ~_MM_EXCEPT_UNDERFLOW);
-}
-#else
-static void
-set_flushing(bool on)
-{
-}
-
-void
-hmm_forget_underflow(void)
-{
-	feclearexcept(FE_UNDERFLOW);
-}
-#endif
-
-bool
-hmm_underflowed(void)
-{
-	return fetestexcept(FE_UNDERFLOW);
-}
-
-void
-hmm_flush_begin(void)
-{
-	set_flushing(true);
-}
-
-void
-hmm_flush_end(void)
-{
-	set_flushing(false);
-}
-
-void
-hmm_pace(HmmEngine *engine, int steps)
-{
-	engine->unchecked_work += (int64_t) steps * engine->stride * engine->stride;
-	if (engine->unchecked_work < WORK_BETWEEN_CHECKS)
-		return;
-	engine->unchecked_work = 0;
-	hmm_flush_end();
-	host_check_cancel();
-	hmm_flush_begin();
 }

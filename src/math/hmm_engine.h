@@ -149,8 +149,8 @@ extern void hmm_engine_need_logs(HmmEngine *engine);
 extern void hmm_count_batch(HmmEngine *engine, const HmmBatch *batch, double *log_likelihoods);
 
 /*
- * Subnormal numbers are slow, and EM breeds them. Between begin and end the CPU rounds them to 0.
- * That must not leak to the host, so in between call nothing of the host's but hmm_pace.
+ * hmm_flush.c. Subnormal numbers are slow, and EM breeds them. Between begin and end the CPU rounds
+ * them to 0. That must not leak to the host, so in between call nothing of its but hmm_pace.
  */
 extern void hmm_flush_begin(void);
 extern void hmm_flush_end(void);

@@ -10,8 +10,7 @@
 #include "math/hmm_engine.h"
 #include "math/simd.h"
 
-/* A matrix costs states cubed a step, shared among the lanes, and must be chained for each piece.
- */
+/* A matrix costs states cubed a step, shared among the lanes, and each must be chained. */
 #define MOST_WORK_A_STEP 32
 /* Pieces also spare a long sequence its second forward pass. */
 #define MOST_WORK_A_STEP_IF_LONG 56

@@ -45,8 +45,25 @@ carry(const Mass *mass, const Passage *by)
 	                  mass->dormant * by->from_dormant.absorbed};
 }
 
-/* Given powers[0], fills in the 2^level-th powers that `steps` steps need. Returns the top level.
- */
+/* The matrix times a column vector. */
+INLINED Mass
+pull_back(const Passage *by, const Mass *after)
+{
+	return (Mass){by->from_alive.alive * after->alive + by->from_alive.dormant * after->dormant +
+	                  by->from_alive.absorbed * after->absorbed,
+	              by->from_dormant.alive * after->alive +
+	                  by->from_dormant.dormant * after->dormant +
+	                  by->from_dormant.absorbed * after->absorbed,
+	              after->absorbed};
+}
+
+INLINED Mass
+by_state(const Mass *a, const Mass *b)
+{
+	return (Mass){a->alive * b->alive, a->dormant * b->dormant, a->absorbed * b->absorbed};
+}
+
+/* From powers[0], fills in the 2^level-th powers that `steps` needs. Returns the top level. */
 INLINED int
 square_up(Passage *powers, uint32_t steps)
 {
@@ -89,11 +106,7 @@ carry_back(const Mass *mass, const Passage *by, Mass *slope, Passage *by_slope)
 
 	add_scaled(&by_slope->from_alive, &mass->alive, &after);
 	add_scaled(&by_slope->from_dormant, &mass->dormant, &after);
-	slope->alive = by->from_alive.alive * after.alive + by->from_alive.dormant * after.dormant +
-	               by->from_alive.absorbed * after.absorbed;
-	slope->dormant = by->from_dormant.alive * after.alive +
-	                 by->from_dormant.dormant * after.dormant +
-	                 by->from_dormant.absorbed * after.absorbed;
+	*slope = pull_back(by, &after);
 }
 
 /* The same for carry_for, with a slope for each of the powers. */

@@ -79,8 +79,8 @@ typedef struct RateDensity
 } RateDensity;
 
 /*
- * No member has both dormancy and a heavy upper tail: it would take
- * one burst of orders for a lasting rate, and forecast it for every later spell.
+ * No member has both dormancy and a heavy upper tail: it would take one burst of orders for a
+ * lasting rate, and forecast it for every later spell.
  */
 static RateDensity
 rate_density(Member member, const double *values, double log_odds)

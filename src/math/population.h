@@ -7,9 +7,9 @@
 #define CONJHMM_POPULATION_H
 
 #include "math/mixture.h"
+#include "math/rate_grid.h"
 
 #define POPULATION_FORMAT 1
-#define MAX_RATES 128
 
 /* Locations are log-odds, and spreads the logs of standard deviations on that scale. */
 typedef enum Hyperparameter
@@ -34,13 +34,6 @@ typedef enum Member
 } Member;
 
 #define MEMBERS 4
-
-/* The purchase probabilities that customers may have, as ascending log-odds. */
-typedef struct RateGrid
-{
-	int64_t size; /* wide, so that a Population has no padding and compares by memcmp */
-	double log_odds[MAX_RATES];
-} RateGrid;
 
 typedef struct MemberFit
 {

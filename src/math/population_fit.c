@@ -34,58 +34,11 @@ typedef struct Fitting
 	double prior_mean[HYPERPARAMETERS];
 	/* The prior counts this many times, since a sample's likelihood is scaled up to the base's. */
 	double design_effect;
-	Evidence evidence;
+	HistoryTerms terms;
+	Workspace workspace;
 	Member member;
 	int passes;
 } Fitting;
-
-static double
-log_odds(double probability)
-{
-	return fmax(fmin(log(probability / (1 - probability)), 12), -25);
-}
-
-/* The highest rate that any customer keeps up between their first period and last purchase. */
-static double
-highest_rate(const WeightedHistories *list)
-{
-	double highest = 0;
-
-	for (int h = 0; h < list->size; h++)
-	{
-		const History *history = &list->items[h].history;
-		SilenceReader reader = silence_reader(history);
-
-		while (reader.purchases_left > 0)
-			silence_next(&reader);
-		highest =
-		    fmax(highest, history->purchases / (history->periods - reader.periods_left + 5.0));
-	}
-	return highest;
-}
-
-/*
- * Rates lie two standard errors of one customer's rate apart, where the trapezoid rule is still
- * good, or closer. They thin out below the base's typical rate and above its highest.
- */
-static RateGrid
-choose_rates(double typical, double highest, double age)
-{
-	RateGrid rates = {0};
-	double last = fmin(fmax(log(4 * age), 5), 12);
-
-	for (double at = typical - 9; rates.size < MAX_RATES;)
-	{
-		double error = 2 * cosh(at / 2) / sqrt(age);
-
-		rates.log_odds[rates.size++] = at;
-		if (at >= fmax(last, typical))
-			break;
-		at += fmin(fmax(2 * error, 0.12), 0.4) + 0.3 * fmax(typical - 1 - at, 0) +
-		      0.5 * fmax(at - fmax(highest, typical + 2), 0);
-	}
-	return rates;
-}
 
 /* Priors are in units of the mean history, so that days and years behave alike. */
 static void
@@ -144,13 +97,14 @@ log_posterior(void *context, const double *values, double *gradient)
 
 	Mixture mixture = member_mixture(fitting->rates, fitting->member, values);
 	ExpectedCounts *expected = host_alloc(mixture.size * sizeof(ExpectedCounts));
-	double log_likelihood = mixture_expect(&mixture, &fitting->evidence, expected);
+	double log_likelihood =
+	    mixture_expect(&mixture, &fitting->terms, &fitting->workspace, expected);
 
 	member_gradient(fitting->rates, fitting->member, values, &mixture, expected, gradient);
 	host_free(expected);
 	mixture_free(&mixture);
 	if (fitting->progress)
-		fitting->progress(fitting->member, fitting->evidence.histories, ++fitting->passes,
+		fitting->progress(fitting->member, fitting->terms.histories, ++fitting->passes,
 		                  log_likelihood);
 	return log_likelihood + log_prior(fitting, fitting->member, values, gradient);
 }
@@ -245,13 +199,13 @@ record_members(const Ascent *ascents, double design_effect, PopulationFit *fit)
 }
 
 static void
-describe_base(const Evidence *evidence, PopulationFit *fit)
+describe_base(Fitting *fitting, PopulationFit *fit)
 {
 	Mixture mixture = population_mixture(&fit->population);
 	ExpectedCounts *expected = host_alloc(mixture.size * sizeof(ExpectedCounts));
-	double total = fit->last_state[STATE_ALIVE] = evidence->just_purchased;
+	double total = fit->last_state[STATE_ALIVE] = fitting->terms.just_purchased;
 
-	fit->log_likelihood = mixture_expect(&mixture, evidence, expected);
+	fit->log_likelihood = mixture_expect(&mixture, &fitting->terms, &fitting->workspace, expected);
 	for (int node = 0; node < mixture.size; node++)
 		for (BtydtiState state = 0; state < BTYDTI_STATES; state++)
 		{
@@ -272,8 +226,7 @@ population_fit(const HistorySample *sample, const BtydtiOptions *options, FitPro
 	double age = totals->periods / customers;
 	double typical = log_odds((totals->purchases + 0.5) / (totals->periods + 1));
 	WeightedHistories all = sample_list(sample, 0);
-	PopulationFit fit = {.population.rates =
-	                         choose_rates(typical, log_odds(highest_rate(&all)), age)};
+	PopulationFit fit = {.population.rates = choose_rates(&all, typical, age)};
 	MemberFit *members = fit.population.members;
 	Fitting fitting = {options, progress, &fit.population.rates};
 	Ascent ascents[MEMBERS];
@@ -291,16 +244,16 @@ population_fit(const HistorySample *sample, const BtydtiOptions *options, FitPro
 
 		if (2 * some.size < all.size)
 		{
-			fitting.evidence = evidence_of(&some);
+			fitting.terms = history_terms_of(&some);
 			fitting.design_effect = some.design_effect;
 			climb_members(&fitting, ROUGH_GAIN * some.design_effect, ascents, members);
 			/* The first sample is too small to show that a rival is as good. */
 			weigh_members(&fitting, ascents, totals->purchases, thinning < FIRST_THINNING, members);
-			evidence_free(&fitting.evidence);
+			history_terms_free(&fitting.terms);
 		}
 		host_free(some.items);
 	}
-	fitting.evidence = evidence_of(&all);
+	fitting.terms = history_terms_of(&all);
 	fitting.design_effect = all.design_effect;
 	/* The log-likelihood of one rate for all gives the objective's size. */
 	climb_members(&fitting,
@@ -310,8 +263,9 @@ population_fit(const HistorySample *sample, const BtydtiOptions *options, FitPro
 	weigh_members(&fitting, ascents, totals->purchases, true, members);
 
 	record_members(ascents, all.design_effect, &fit);
-	describe_base(&fitting.evidence, &fit);
-	evidence_free(&fitting.evidence);
+	describe_base(&fitting, &fit);
+	history_terms_free(&fitting.terms);
+	workspace_free(&fitting.workspace);
 	host_free(all.items);
 	return fit;
 }

@@ -20,8 +20,7 @@ by_value(const void *a, const void *b)
 	return (left > right) - (left < right);
 }
 
-/* The points stand for a smooth distribution, so each is taken to lie mid-way through its weight.
- */
+/* The points stand for a smooth distribution, so each lies mid-way through its weight. */
 static void
 find_quantiles(Point *points, int size, double *quantiles)
 {

@@ -127,8 +127,7 @@ walk_forward(Walk *walk, const BtydtiParameters *models, SilenceKind kind, const
 INLINED Mass
 walk_ending(const Walk *walk, const Mass *reached)
 {
-	return (Mass){reached->alive * walk->end.alive, reached->dormant * walk->end.dormant,
-	              reached->absorbed * walk->end.absorbed};
+	return by_state(reached, &walk->end);
 }
 
 INLINED void

@@ -35,8 +35,7 @@ COMPOSITE_FUNCTION(btydti_score_of_fit)
 	return score(fcinfo, &customer, PG_GETARG_INT64(1));
 }
 
-/* The arguments from `first` on are value_per_purchase, annual_discount, horizon, periods_per_year.
- */
+/* `first` is the argument value_per_purchase. */
 static Datum
 lifetime_value(FunctionCallInfo fcinfo, ModelKind kind, const History *history, int first)
 {

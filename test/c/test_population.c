@@ -8,13 +8,15 @@ static const Design sleepy = {4000, 730, 180, {1, 0.06, 0.01, 0.001, 0.01}, 0.7,
 static const Design classic = {4000, 365, 180, {1, 0.03, 0, 0.003, 0}, 0.9, 1};
 
 static double
-member_likelihood(Member member, const double *values, const Evidence *evidence, double *gradient)
+member_likelihood(Member member, const double *values, const HistoryTerms *terms, double *gradient)
 {
 	static const RateGrid rates = {6, {-7, -5, -4, -3, -1.5, 1}};
 	Mixture mixture = member_mixture(&rates, member, values);
 	ExpectedCounts expected[32];
-	double log_likelihood = mixture_expect(&mixture, evidence, expected);
+	Workspace workspace = {0};
+	double log_likelihood = mixture_expect(&mixture, terms, &workspace, expected);
 
+	workspace_free(&workspace);
 	member_gradient(&rates, member, values, &mixture, expected, gradient);
 	mixture_free(&mixture);
 	return log_likelihood;
@@ -29,7 +31,7 @@ test_gradient(void)
 
 	Base base = base_new(design, 1);
 	WeightedHistories list = sample_list(&base.sample, 0);
-	Evidence evidence = evidence_of(&list);
+	HistoryTerms terms = history_terms_of(&list);
 	double error = 0;
 
 	for (Member member = 0; member < MEMBERS; member++)
@@ -39,19 +41,19 @@ test_gradient(void)
 			double gradient[HYPERPARAMETERS];
 			double unused[HYPERPARAMETERS];
 
-			member_likelihood(member, values, &evidence, gradient);
+			member_likelihood(member, values, &terms, gradient);
 			values[i] += 1e-5;
 
-			double above = member_likelihood(member, values, &evidence, unused);
+			double above = member_likelihood(member, values, &terms, unused);
 
 			values[i] -= 2e-5;
 
-			double below = member_likelihood(member, values, &evidence, unused);
+			double below = member_likelihood(member, values, &terms, unused);
 
 			error = fmax(error, discrepancy(gradient[i], (above - below) / 2e-5));
 		}
 	at_most(error, 1e-5, "every member's gradient equals finite differences");
-	evidence_free(&evidence);
+	history_terms_free(&terms);
 	host_free(list.items);
 	base_free(&base);
 }

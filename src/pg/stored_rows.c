@@ -1,21 +1,15 @@
-/* The two things that the refit pipeline cannot do in PL/pgSQL. */
+/* Reads a pipeline's settings and runs. */
 #include "pg/call.h"
 
 #include "access/relation.h"
 #include "access/tableam.h"
 #include "access/tupconvert.h"
-#include "executor/spi.h"
+#include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
-
-/* Whether the calling procedure may COMMIT, which it may not in a transaction block. */
-SQL_FUNCTION(btydti_may_commit)
-{
-	PG_RETURN_BOOL(SPI_inside_nonatomic_context());
-}
 
 static void
 require_pipeline_table(Relation table, Oid row_type)

@@ -1,3 +1,5 @@
+-- What pipelines there are, and how their runs went.
+
 CREATE VIEW btydti_pipelines AS
 SELECT name, owner, schema, scores, stored.*
 FROM _btydti_pipeline_tables, _btydti_stored_settings(settings) stored;
