@@ -24,18 +24,18 @@ BEGIN
              'a mean and a variance, from measurements', '{{x, number, NULL, NULL}}')
         ) AS models (model, dist, subject, forms)
         CROSS JOIN (VALUES
-            ('_posterior', NULL, 'Posterior of ',
+            ('_posterior', NULL, 'posterior of ',
              jsonb '{"number": ["integer", "bigint", "float8", "numeric"],
                      "flag": ["boolean", "integer", "float8"]}'),
-            ('_log_marginal', 'float8', 'Log marginal likelihood in the model of ',
+            ('_log_marginal', 'float8', 'log marginal likelihood in the model of ',
              '{"number": ["float8"], "flag": ["boolean", "float8"]}')
         ) AS kinds (suffix, scalar, heading, direct)
     LOOP
         EXECUTE format($$
             CREATE FUNCTION _%1$s_combine(bytea, bytea) RETURNS bytea STRICT %2$s, '%1$s_combine';
-            COMMENT ON FUNCTION _%1$s_combine IS 'Part of %1$s';
+            COMMENT ON FUNCTION _%1$s_combine IS 'part of %1$s';
             CREATE FUNCTION _%1$s_final(bytea) RETURNS %3$s STRICT %2$s, '%1$s_final';
-            COMMENT ON FUNCTION _%1$s_final IS 'Part of %1$s'
+            COMMENT ON FUNCTION _%1$s_final IS 'part of %1$s'
         $$, agg.name, in_c, agg.result);
 
         FOR arguments IN
@@ -54,7 +54,7 @@ BEGIN
             FOREACH part IN ARRAY ARRAY[agg.name || '_add', agg.name || '_remove'] LOOP
                 EXECUTE format($$
                     CREATE FUNCTION _%1$s(bytea, %2$s) RETURNS bytea %3$s, '%1$s';
-                    COMMENT ON FUNCTION _%1$s(bytea, %2$s) IS 'Part of %4$s'
+                    COMMENT ON FUNCTION _%1$s(bytea, %2$s) IS 'part of %4$s'
                 $$, part, arguments, in_c, agg.name);
             END LOOP;
             EXECUTE format($$

@@ -2,15 +2,15 @@
 
 CREATE FUNCTION _prior_combine(internal, internal) RETURNS internal
     AS 'MODULE_PATHNAME', 'prior_combine' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION _prior_combine IS 'Part of the aggregates that fit a prior';
+COMMENT ON FUNCTION _prior_combine IS 'part of the aggregates that fit a prior';
 
 CREATE FUNCTION _prior_serialize(internal) RETURNS bytea
     AS 'MODULE_PATHNAME', 'prior_serialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION _prior_serialize IS 'Part of the aggregates that fit a prior';
+COMMENT ON FUNCTION _prior_serialize IS 'part of the aggregates that fit a prior';
 
 CREATE FUNCTION _prior_deserialize(bytea, internal) RETURNS internal
     AS 'MODULE_PATHNAME', 'prior_deserialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION _prior_deserialize IS 'Part of the aggregates that fit a prior';
+COMMENT ON FUNCTION _prior_deserialize IS 'part of the aggregates that fit a prior';
 
 DO $do$
 DECLARE
@@ -27,7 +27,7 @@ BEGIN
     LOOP
         EXECUTE format($$
             CREATE FUNCTION _%1$s_final(internal) RETURNS %2$s STRICT %3$s, '%1$s_final';
-            COMMENT ON FUNCTION _%1$s_final IS 'Part of %1$s'
+            COMMENT ON FUNCTION _%1$s_final IS 'part of %1$s'
         $$, agg.name, agg.result, in_c);
 
         FOR arguments IN
@@ -36,13 +36,13 @@ BEGIN
         LOOP
             EXECUTE format($$
                 CREATE FUNCTION _%1$s_add(internal, %2$s) RETURNS internal %3$s, '%1$s_add';
-                COMMENT ON FUNCTION _%1$s_add(internal, %2$s) IS 'Part of %1$s';
+                COMMENT ON FUNCTION _%1$s_add(internal, %2$s) IS 'part of %1$s';
                 CREATE AGGREGATE %1$s(%2$s) (
                     stype = internal, sspace = 16384, sfunc = _%1$s_add, finalfunc = _%1$s_final,
                     combinefunc = _prior_combine, serialfunc = _prior_serialize,
                     deserialfunc = _prior_deserialize, parallel = safe);
                 COMMENT ON AGGREGATE %1$s(%2$s) IS
-                    'The prior under which the units, one a row, are likeliest'
+                    'the prior under which the units, one a row, are likeliest'
             $$, agg.name, arguments, in_c);
         END LOOP;
     END LOOP;

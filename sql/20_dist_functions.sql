@@ -14,31 +14,31 @@ BEGIN
         FROM unnest(ARRAY['beta_dist', 'gamma_dist', 'normal_dist', 'student_t_dist',
                           'normal_inverse_gamma_dist']) AS dist
         CROSS JOIN (VALUES
-            ('dist_mean', 'd $', 'float8', plain, 'dist_mean', 'Mean, or NULL if there is none'),
-            ('dist_sd', 'd $', 'float8', plain, 'dist_sd', 'Standard deviation'),
-            ('dist_mode', 'd $', 'float8', plain, 'dist_mode', 'Where the density is highest'),
-            ('dist_pdf', 'd $, x float8', 'float8', plain, 'dist_pdf', 'Density at x'),
+            ('dist_mean', 'd $', 'float8', plain, 'dist_mean', 'mean, or NULL if there is none'),
+            ('dist_sd', 'd $', 'float8', plain, 'dist_sd', 'standard deviation'),
+            ('dist_mode', 'd $', 'float8', plain, 'dist_mode', 'where the density is highest'),
+            ('dist_pdf', 'd $, x float8', 'float8', plain, 'dist_pdf', 'density at x'),
             ('dist_cdf', 'd $, x float8', 'float8', plain || ' COST 20', 'dist_cdf',
-             'Probability of x or less'),
+             'probability of x or less'),
             ('dist_quantile', 'd $, prob float8', 'float8', plain || ' COST 50', 'dist_quantile',
-             'The value with that probability below it'),
+             'the value with that probability below it'),
             ('dist_sample', 'd $', 'float8', 'VOLATILE STRICT PARALLEL RESTRICTED COST 50',
-             'dist_sample', 'A random draw, repeatable with setseed'),
+             'dist_sample', 'a random draw, repeatable with setseed'),
             ('credible_interval',
              'd $, level float8 DEFAULT 0.95, method text DEFAULT ''equal_tailed''',
              'dist_interval', plain || ' COST 100', 'credible_interval',
-             'Interval that holds that probability; method is equal_tailed or hdi'),
+             'interval that holds that probability; method is equal_tailed or hdi'),
             ('prob_greater', 'a $, b $', 'float8', plain || ' COST 1000', 'dist_prob_greater',
-             'Probability that a exceeds b'),
+             'probability that a exceeds b'),
             ('expected_loss', 'chosen $, other $', 'float8', plain || ' COST 1000',
-             'dist_expected_loss', 'Expected amount by which other beats chosen, or 0'),
+             'dist_expected_loss', 'expected amount by which other beats chosen, or 0'),
             ('lift_interval', 'treatment $, control $, level float8 DEFAULT 0.95', 'dist_interval',
              plain || ' COST 10000', 'dist_lift_interval',
-             'Equal-tailed interval of treatment / control - 1'),
+             'equal-tailed interval of treatment / control - 1'),
             ('prob_best', 'd $', 'float8', over_rows, 'window_prob_best',
-             'Probability that this row is the greatest of its partition'),
+             'probability that this row is the greatest of its partition'),
             ('expected_loss', 'd $', 'float8', over_rows, 'window_expected_loss',
-             'Expected amount by which the greatest of the partition beats this row')
+             'expected amount by which the greatest of the partition beats this row')
         ) AS functions (name, arguments, result, traits, symbol, description)
     LOOP
         EXECUTE format($$
@@ -52,9 +52,9 @@ $do$;
 
 CREATE FUNCTION mean_marginal(d normal_inverse_gamma_dist) RETURNS student_t_dist
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION mean_marginal IS 'Distribution of the mean alone';
+COMMENT ON FUNCTION mean_marginal IS 'distribution of the mean alone';
 
 CREATE FUNCTION precision_marginal(d normal_inverse_gamma_dist) RETURNS gamma_dist
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION precision_marginal IS 'Distribution of 1 / variance alone';
+COMMENT ON FUNCTION precision_marginal IS 'distribution of 1 / variance alone';
 

@@ -14,9 +14,9 @@ BEGIN
             ('predictive_duration', 'gamma_dist', NULL, '', 'the next duration')
         ) AS models (prefix, dist, size, size_default, subject)
         CROSS JOIN (VALUES
-            ('_pdf', 'x float8', 'Predictive probability or density of '),
-            ('_cdf', 'x float8', 'Predictive probability of x or less for '),
-            ('_quantile', 'prob float8', 'Predictive quantile of ')
+            ('_pdf', 'x float8', 'predictive probability or density of '),
+            ('_cdf', 'x float8', 'predictive probability of x or less for '),
+            ('_quantile', 'prob float8', 'predictive quantile of ')
         ) AS kinds (suffix, point, heading)
     LOOP
         EXECUTE format($$

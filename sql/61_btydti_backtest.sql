@@ -44,16 +44,17 @@ END $$;
 COMMENT ON FUNCTION _btydti_backtest_histories
     IS 'each customer known at the cut-off, with their history on either side of it';
 
-CREATE FUNCTION _btydti_at_least(value integer, minimum integer, name text) RETURNS integer
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION _btydti_between(value integer, minimum integer, maximum integer, name text)
+RETURNS integer LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF value >= minimum THEN
+    IF value BETWEEN minimum AND maximum THEN
         RETURN value;
     END IF;
     RAISE invalid_parameter_value USING
-        MESSAGE = format('%s (%s) must be at least %s', name, coalesce(value::text, 'NULL'), minimum);
+        MESSAGE = format('%s (%s) must be between %s and %s', name, coalesce(value::text, 'NULL'),
+                         minimum, maximum);
 END $$;
-COMMENT ON FUNCTION _btydti_at_least IS 'an argument, if it is not below a minimum';
+COMMENT ON FUNCTION _btydti_between IS 'an argument, if it is within bounds';
 
 CREATE FUNCTION _btydti_past_rate(history btydti_history) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -122,7 +123,8 @@ CREATE FUNCTION btydti_backtest_calibration(
 RETURNS TABLE (past_purchases integer, customers bigint, actual float8, btydti float8,
                classic float8, per_customer float8, naive float8)
 LANGUAGE sql STABLE BEGIN ATOMIC
-    SELECT least(past_purchases, _btydti_at_least(max_past_purchases, 0, 'max_past_purchases')),
+    SELECT least(past_purchases,
+                 _btydti_between(max_past_purchases, 0, 2147483647, 'max_past_purchases')),
            count(*), avg(actual)::float8, avg(btydti), avg(classic), avg(per_customer), avg(naive)
     FROM btydti_backtest_customers(source, customer_column, day_column, cutoff, until, amount_column)
     GROUP BY 1 ORDER BY 1;
@@ -149,7 +151,7 @@ LANGUAGE sql STABLE BEGIN ATOMIC
         GROUP BY day
     ), horizons AS MATERIALIZED (
         SELECT array_agg(((until - cutoff) * point / last)::integer) AS horizons
-        FROM least(_btydti_at_least(points, 1, 'points'), until - cutoff) AS last,
+        FROM least(_btydti_between(points, 1, 10000, 'points'), until - cutoff) AS last,
              generate_series(1::bigint, last::bigint) AS point
     ), totals AS (
         -- One customer's horizons are adjacent, so that each history is weighed only once.

@@ -50,10 +50,16 @@ FROM (VALUES
     ('dirichlet_categorical_posterior', false, 'dirichlet_categorical_posterior(n::text)',
      'generate_series(1, 1e5) n'),
     ('hmm_fit', true, 'hmm_fit(symbols, 100)', NULL),
+    ('hmm_fit, few states', true,
+     'hmm_fit(symbols, hmm_options(3, max_iterations => 1000000, tolerance => 0))', NULL),
+    ('hmm_fit, in logarithms', true,
+     'hmm_fit(array_fill(1, ''{2000000}'') || 2, hmm_options(max_iterations => 1000000, '
+     'tolerance => 0, initial => btydti_model(1, 0.9, 0, 0.1, 0)::hmm_model))', NULL),
     ('hmm_fit, restarts', true, 'hmm_fit(symbols[:100], hmm_options(8, restarts => 10000))', NULL),
     ('hmm_fit_pooled', true, 'hmm_fit_pooled(symbols[n:n + 5000], 30)', 'generate_series(1, 4) n'),
     ('hmm_log_likelihood', true, 'hmm_log_likelihood(large_hmm, symbols)', NULL),
     ('hmm_viterbi', true, 'hmm_viterbi(large_hmm, symbols)', NULL),
+    ('hmm_next_symbol', true, 'hmm_next_symbol(large_hmm, symbols)', NULL),
     ('hmm_decode', true, 'hmm_decode(large_hmm, symbols)', NULL),
     ('hmm_simulate', true, 'hmm_simulate(small_hmm, 100000000, 1)', NULL)
 ) AS computations (name, lasting, call, rows);

@@ -44,6 +44,12 @@ typedef struct ExpectedCounts
 	double last_state[BTYDTI_STATES]; /* customers in each state in their last period */
 } ExpectedCounts;
 
+static inline bool
+same_model(const BtydtiParameters *a, const BtydtiParameters *b)
+{
+	return a->pi == b->pi && a->p == b->p && a->s1 == b->s1 && a->s2 == b->s2 && a->r == b->r;
+}
+
 static inline double
 btydti_stay_alive(const BtydtiParameters *model)
 {

@@ -32,7 +32,7 @@ has_finished(const Race *race, const Runner *runner)
 	       !isfinite(runner->result.objective);
 }
 
-/* EM alone finds the start's mode. Later laps begin with a sprint, and EM says if it has arrived. */
+/* EM alone finds the mode. Later laps begin with a sprint, and EM says if it has arrived. */
 static void
 run_lap(const Race *race, Runner *runner, int64_t length)
 {
@@ -42,8 +42,8 @@ run_lap(const Race *race, Runner *runner, int64_t length)
 	int sprinted = 0;
 
 	if (before.iterations > 0 && lap.accelerate)
-		sprinted = btydti_sprint(race->expect, race->problem->context, runner->events,
-		                         left / 2, lap.tolerance);
+		sprinted = btydti_sprint(race->expect, race->problem->context, runner->events, left / 2,
+		                         lap.tolerance);
 	lap.max_iterations = length < left - sprinted ? (int) length : left - sprinted;
 	runner->result = em_run(race->problem, &lap, runner->events);
 	runner->result.iterations += before.iterations + sprinted;

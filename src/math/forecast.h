@@ -13,12 +13,21 @@ typedef enum Quantity
 	PURCHASE_PAIRS /* N (N - 1) / 2, for the variance */
 } Quantity;
 
+#define QUANTITIES 3
+
 typedef struct Question
 {
 	Quantity quantity;
 	int32_t horizon;      /* FOR_EVER is for DISCOUNTED_PURCHASES only */
 	double discount_rate; /* period t counts exp(-discount_rate * t) */
 } Question;
+
+static inline bool
+same_question(const Question *a, const Question *b)
+{
+	return a->quantity == b->quantity && a->horizon == b->horizon &&
+	       a->discount_rate == b->discount_rate;
+}
 
 /* An outlook is this many rows: a quantity at each node, given each of these. */
 typedef enum OutlookRow

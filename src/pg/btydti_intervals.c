@@ -44,8 +44,7 @@ counts_of_model(FunctionCallInfo fcinfo, const BtydtiParameters *model, int32 ho
 {
 	LastCounts *last = call_cache(fcinfo, sizeof(LastCounts));
 
-	if (last->counts == NULL || last->horizon != horizon ||
-	    memcmp((const char *) &last->model, (const char *) model, sizeof(*model)) != 0)
+	if (last->counts == NULL || last->horizon != horizon || !same_model(&last->model, model))
 	{
 		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 		PurchaseCounts *stale = last->counts;

@@ -38,17 +38,37 @@ customer_of_fit(Customer *customer, Datum fit)
 	customer->belief = belief_of_state(&customer->model, customer->state);
 }
 
+/* NULL if the quantity is infinite. A pooled model brings the same questions with every row. */
+static const double *
+outlook_of_model(const BtydtiParameters *model, const Question *question)
+{
+	static struct
+	{
+		BtydtiParameters model;
+		Question question;
+		double outlook[OUTLOOK_ROWS];
+		bool holds;
+	} by_quantity[QUANTITIES], *last;
+
+	last = &by_quantity[question->quantity];
+	if (!last->holds || !same_model(&last->model, model) ||
+	    !same_question(&last->question, question))
+	{
+		last->holds = false;
+		last->model = *model;
+		last->question = *question;
+		last->holds = outlook_fill(last->outlook, 1, model, question);
+	}
+	return last->holds ? last->outlook : NULL;
+}
+
 double
 customer_expect(const Customer *customer, Question question)
 {
 	const Belief *belief = &customer->belief;
-	double own[OUTLOOK_ROWS];
-	const double *outlook = own;
+	const double *outlook = customer->prepared ? prepared_outlook(customer->prepared, &question)
+	                                           : outlook_of_model(&customer->model, &question);
 
-	if (customer->prepared)
-		outlook = prepared_outlook(customer->prepared, &question);
-	else if (!outlook_fill(own, 1, belief->nodes, &question))
-		outlook = NULL;
 	if (outlook == NULL)
 		ereport(
 		    ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

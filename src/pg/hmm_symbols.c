@@ -3,6 +3,8 @@
 
 #include "miscadmin.h"
 
+#include "math/simd.h"
+
 HmmSymbol
 hmm_require_symbol(int64 symbol, int most)
 {
@@ -35,8 +37,8 @@ hmm_array_length(ArrayType *array)
 	return length;
 }
 
-int
-hmm_read_symbols(ArrayType *array, int most, HmmSymbol *symbols)
+VECTORISED static int
+read_symbols(ArrayType *array, int most, HmmSymbol *symbols)
 {
 	const int32 *values = (const int32 *) ARR_DATA_PTR(array);
 	const uint8 *present = ARR_NULLBITMAP(array);
@@ -70,4 +72,10 @@ hmm_read_symbols(ArrayType *array, int most, HmmSymbol *symbols)
 	}
 	hmm_require_symbol(lowest, most);
 	return hmm_require_symbol(highest, most);
+}
+
+int
+hmm_read_symbols(ArrayType *array, int most, HmmSymbol *symbols)
+{
+	return read_symbols(array, most, symbols);
 }

@@ -110,9 +110,7 @@ answer_to(PreparedPopulation *prepared, const Question *question)
 	Answer **bucket = &prepared->answers[hash % ANSWER_BUCKETS];
 
 	for (Answer *known = *bucket; known; known = known->next)
-		if (known->question.quantity == question->quantity &&
-		    known->question.horizon == question->horizon &&
-		    known->question.discount_rate == question->discount_rate)
+		if (same_question(&known->question, question))
 			return known;
 
 	Answer *answer = MemoryContextAlloc(prepared->memory, sizeof(Answer));

@@ -170,6 +170,37 @@ test_convergence_is_honest(Random *random)
 	at_most(shortfall, 1e-3, "further steps leave a converged fit where it is");
 }
 
+/* Plain Baum-Welch from the winner is the judge of the accelerated race. */
+static void
+test_flat_fits_reach_a_peak(Random *random)
+{
+	double left = 0;
+	int unconverged = 0;
+	bool within_limit = true;
+
+	for (int trial = 0; trial < 300; trial++)
+	{
+		BtydtiParameters source = awkward_model(random);
+		BtydtiOptions options = BTYDTI_DEFAULT_OPTIONS;
+
+		simulate(random, &source, 365, bought, NULL);
+		options.flat_prior = true;
+
+		BtydtiFit best = fit(365, options);
+
+		unconverged += !best.converged;
+		options.em.max_iterations = trial % 40;
+		within_limit &= fit(365, options).iterations <= trial % 40;
+		options.has_initial = true;
+		options.initial = best.model;
+		options.em = (EmOptions){300, 0, false};
+		left = fmax(left, fit(365, options).log_likelihood - best.log_likelihood);
+	}
+	at_most(left, 1e-5, "300 more Baum-Welch steps gain nothing on a flat fit");
+	at_most(unconverged, 1, "flat fits converge");
+	ok(within_limit, "and keep to max_iterations");
+}
+
 static void
 test_recovery(Random *random)
 {
@@ -197,5 +228,6 @@ main(void)
 	test_steps_climb(&random);
 	test_convergence_is_honest(&random);
 	test_recovery(&random);
+	test_flat_fits_reach_a_peak(&random);
 	return done_testing();
 }

@@ -150,5 +150,19 @@ SELECT unnest(ARRAY[
 FROM fitted, btydti_simulate(population, 5000, 100, 1);
 SELECT throws_ok($$SELECT FROM fitted, btydti_simulate(model, 1000000, 1000000, 1)$$, '54000');
 
+-- Work kept from one row must not serve another horizon, or another model.
+CREATE TABLE rivals AS
+SELECT customer % 3 AS segment, btydti_fit_population(history) AS population,
+       btydti_fit_pooled(history) AS model
+FROM base WHERE customer % 3 = customer / 300000 OR customer % 7 = 0 GROUP BY 1;
+CREATE FUNCTION answers(sort text) RETURNS text LANGUAGE sql RETURN format($$
+    SELECT customer, segment, horizon,
+           concat(btydti_purchase_interval(population, history, horizon),
+                  btydti_purchase_interval(model, history, horizon), btydti_score(model, history, horizon))
+    FROM (SELECT * FROM base, rivals, unnest('{5, 400}'::int[]) AS horizon
+          WHERE customer %% 20 = 0 ORDER BY %s) AS questions$$, sort);
+SELECT set_eq(answers('customer, segment, horizon'), answers('horizon DESC, segment DESC, customer'),
+              'answers do not depend on what was asked before');
+
 SELECT finish();
 ROLLBACK;

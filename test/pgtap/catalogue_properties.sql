@@ -7,7 +7,7 @@ SELECT pg_proc.oid::regprocedure AS signature, pg_proc.*,
        proargtypes::regtype[] && '{timestamptz, anyelement}' AS reads_settings,
        proname ~ '_sample$' AS draws_at_random,
        prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
-           OR proname ~ '^(_btydti_stored_|_btydti_may_commit|btydti_backtest)' AS may_use_tables
+           OR proname ~ '^(_btydti_stored_|_btydti_may_commit|btydti_backtest|_mark_)' AS may_use_tables
 FROM pg_proc JOIN members ON (classid, objid) = ('pg_proc'::regclass, pg_proc.oid);
 
 CREATE VIEW aggregates AS
@@ -72,6 +72,12 @@ SELECT is_empty(format('SELECT signature FROM %s', breach), rule) FROM (VALUES
        AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype)$$,
      'the numeric posteriors and the pooled fit have states that Citus can ship and combine')
 ) AS rules (breach, rule);
+
+-- As pg_upgrade leaves it.
+UPDATE pg_proc SET provolatile = 'i' WHERE oid = 'btydti_history(timestamptz, date)'::regprocedure;
+CALL _mark_stable_aggregates();
+SELECT volatility_is('btydti_history', ARRAY['timestamp with time zone', 'date'], 'stable',
+                     'an aggregate''s lost mark can be restored');
 
 SELECT finish();
 ROLLBACK;

@@ -133,5 +133,20 @@ SELECT is_empty(format($$
 $$, model, dist), model || '_prior is a maximum')
 FROM (VALUES ('beta_binomial', 'beta_dist'), ('gamma_poisson', 'gamma_dist')) AS models (model, dist);
 
+-- Thousands of different units, so that the digests interpolate.
+CREATE TABLE many AS
+SELECT n, round(n * dist_sample(beta_dist(3, 9))) AS x, 3 * random() AS estimate, 0.1 + random() AS error
+FROM (SELECT ceil(10 ^ (1 + 2 * random())) FROM generate_series(1, 5000)) AS sizes (n);
+SELECT unnest(ARRAY[
+    near((gamma_poisson_prior(x, n * unit)).shape, (gamma_poisson_prior(x, n)).shape,
+         format('gamma: exposure in units of %s', unit)),
+    near((normal_normal_prior(estimate * unit, error * unit)).sd / unit,
+         (normal_normal_prior(estimate, error)).sd, format('normal: in units of %s', unit))])
+FROM many, unnest('{1e-90, 0.7, 1e90}'::float8[]) AS unit GROUP BY unit;
+SELECT near((normal_normal_prior(1e9 + estimate, error)).sd,
+            (normal_normal_prior(1e9 + estimate - 1e9, error)).sd, 'normal: far from 0') FROM many;
+SELECT near((normal_normal_prior(estimate * 1e99, error * 1e-99)).sd, stddev_pop(estimate) * 1e99,
+            'normal: errors that are nothing beside the spread') FROM many;
+
 SELECT finish();
 ROLLBACK;

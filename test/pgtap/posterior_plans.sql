@@ -1,6 +1,6 @@
 -- Every plan shape gives the posteriors and fitted priors of a plain serial scan, bit for bit.
 BEGIN;
-SELECT plan(12);
+SELECT plan(13);
 SELECT setseed(0.2);
 
 -- Partitions 0, 2 and 5 are empty, and 3 holds only NULLs, as does group 0.
@@ -22,7 +22,7 @@ CREATE FUNCTION calls(suffix text DEFAULT '') RETURNS text LANGUAGE sql AS $$
                       'dirichlet_categorical_posterior(x::int, n)',
                       'dirichlet_categorical_posterior((x > 4)::text, dirichlet_dist(''{a}'', ''{2}''))',
                       'beta_binomial_prior(x::int, 9)', 'gamma_poisson_prior(x, n)',
-                      'normal_normal_prior(x, n / 9)']) AS call
+                      'normal_normal_prior(x, n / 9)', 'gamma_gamma_prior(ceil(x), n)']) AS call
 $$;
 CREATE FUNCTION plan_of(query text) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE result text;
@@ -48,6 +48,9 @@ SELECT matches(plan_of(:'grouped'), 'Partial Mode: "Partial"', 'partitionwise pl
 SELECT set_eq(:'grouped', 'TABLE serial', 'partitionwise');
 SELECT throws_ok('SELECT beta_binomial_posterior(x, n, part, 1) FROM data', '22023',
                  'the prior must be the same for every row of a group', 'priors differ by partition');
+SELECT throws_ok($$SELECT dirichlet_categorical_posterior(g, dirichlet_dist('{a}', ARRAY[part]))
+                   FROM data$$, '22023', 'the prior must be the same for every row of a group',
+                 'and so do Dirichlet priors');
 RESET enable_partitionwise_aggregate;
 
 SET max_parallel_workers_per_gather = 2;
