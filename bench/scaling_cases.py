@@ -80,7 +80,9 @@ SECTIONS = [
         ],
     ),
     Section(
-        "The same by a text key", "orders GROUP BY email", SUMMARY,
+        "The same by a text key",
+        "orders GROUP BY email",
+        SUMMARY,
         [f"btydti_history(moment, {AS_OF})"],
     ),
     Section("The same as one group", "orders", SUMMARY, [f"btydti_history(moment, {AS_OF})"]),
