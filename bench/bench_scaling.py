@@ -9,7 +9,7 @@ from scaling_cases import NOT_TIMED, SECTIONS, Section
 
 SCALES = {"small": 0.01, "usual": 1, "large": 10}
 # Longer runs are steady enough to be timed once.
-REPEAT_UNDER_SECONDS = 0.5
+REPEAT_UNDER_SECONDS = 1.5
 
 
 def require_every_function() -> None:

@@ -90,7 +90,8 @@ def report_cost(work: str, ours: float, baseline: str, theirs: float) -> None:
 
 def report_speedup(work: str, ours: float, peer: str, theirs: float) -> None:
     """A row for work that should beat a peer."""
-    _row(work, ours, peer, theirs, f"{theirs / ours:,.1f} × faster")
+    word = "faster" if ours <= theirs else "**slower**"
+    _row(work, ours, peer, theirs, f"{max(theirs / ours, ours / theirs):,.1f} × {word}")
 
 
 def _row(work: str, ours: float, other: str, theirs: float, ratio: str) -> None:
