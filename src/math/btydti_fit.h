@@ -17,9 +17,6 @@ typedef struct BtydtiOptions
 	EmOptions em;
 } BtydtiOptions;
 
-#define BTYDTI_DEFAULT_OPTIONS                                                                     \
-	((BtydtiOptions){.dormancy = true, .em = {BTYDTI_MAX_ITERATIONS, BTYDTI_TOLERANCE, true}})
-
 typedef struct BtydtiFit
 {
 	BtydtiParameters model;

@@ -9,8 +9,6 @@
 /* A view into the datum, or into a copy in the current context if it was toasted. */
 extern History history_from_datum(Datum datum);
 
-extern Datum history_to_datum(const PurchaseList *list);
-
 /* What a builder with a span holds. */
 extern Datum history_of_builder(const HistoryBuilder *builder);
 

@@ -20,7 +20,7 @@ history_from_datum(Datum datum)
 	return history_view(bytes);
 }
 
-Datum
+static Datum
 history_to_datum(const PurchaseList *list)
 {
 	bytea *stored = palloc(VARHDRSZ + history_encoded_bound(list));

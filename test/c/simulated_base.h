@@ -8,6 +8,7 @@
 #include "math/purchase_total.h"
 
 #include "btydti_oracle.h"
+#include "default_options.h"
 
 #define CALIBRATION_BINS 5
 #define LEVEL 0.9

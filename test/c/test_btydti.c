@@ -2,6 +2,7 @@
 #include "math/btydti_fit.h"
 
 #include "btydti_oracle.h"
+#include "default_options.h"
 #include "tap.h"
 
 #define MAX_PERIODS 1000000

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "math/btydti_fit.h"
+#include "../c/default_options.h"
 #include "math/host.h"
 #include "math/silence_pool.h"
 
