@@ -164,6 +164,12 @@ SECTIONS = [
         ["btydti_score(population, history)", "btydti_purchase_interval(population, history)"],
     ),
     Section(
+        "The same, with a population for every 100 of them",
+        "some_customers JOIN small_segments ON segment = mod(customer, scaled(100))",
+        "history",
+        ["btydti_score(population, history)", "btydti_purchase_interval(population, history)"],
+    ),
+    Section(
         "1,000 histories, giving rows",
         "models, few_customers",
         "generate_series(1, btydti_periods(history))",

@@ -43,6 +43,9 @@ FROM customers;
 CREATE TABLE segments AS
 SELECT mod(customer, 20) AS segment, btydti_fit_population(history) AS population
 FROM some_customers GROUP BY 1;
+CREATE TABLE small_segments AS
+SELECT mod(customer, scaled(100)) AS segment, btydti_fit_population(history) AS population
+FROM some_customers GROUP BY 1;
 
 CREATE TABLE days AS
 SELECT customer, step AS day, symbol, symbol = 3 AS purchased

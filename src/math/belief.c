@@ -6,8 +6,12 @@
 #include "math/host.h"
 #include "math/simd.h"
 
-/* Of each kind. Lengths that differ by a multiple of this displace each other. */
-#define CACHED_LENGTHS 4096
+/*
+ * Of each kind. Lengths that differ by a multiple of their product displace each other. Pages come
+ * as needed, since a query may have thousands of scorers.
+ */
+#define PAGES 64
+#define PAGE_LENGTHS 64
 
 typedef struct CachedSilence
 {
@@ -21,7 +25,7 @@ struct Scorer
 	double *weights;
 	double *unstarted; /* rows as for a last silence, for a history of no periods */
 	double *purchased; /* and for one that ends on a purchase */
-	CachedSilence cache[SILENCE_KINDS][CACHED_LENGTHS];
+	CachedSilence *pages[SILENCE_KINDS][PAGES];
 };
 
 Belief
@@ -66,22 +70,41 @@ scorer_new(Mixture mixture)
 	return scorer;
 }
 
+static void
+free_page(CachedSilence *page)
+{
+	for (int slot = 0; slot < PAGE_LENGTHS; slot++)
+		if (page[slot].rows)
+			rows_free(page[slot].rows);
+	host_free(page);
+}
+
 void
 scorer_free(Scorer *scorer)
 {
 	for (SilenceKind kind = 0; kind < SILENCE_KINDS; kind++)
-		for (int slot = 0; slot < CACHED_LENGTHS; slot++)
-			if (scorer->cache[kind][slot].rows)
-				rows_free(scorer->cache[kind][slot].rows);
+		for (int page = 0; page < PAGES; page++)
+			if (scorer->pages[kind][page])
+				free_page(scorer->pages[kind][page]);
 	rows_free(scorer->weights);
 	mixture_free(&scorer->mixture);
 	host_free(scorer);
 }
 
+static CachedSilence *
+slot_for(Scorer *scorer, Silence silence)
+{
+	CachedSilence **page = &scorer->pages[silence.kind][silence.length / PAGE_LENGTHS % PAGES];
+
+	if (*page == NULL)
+		*page = host_alloc_zeroed(PAGE_LENGTHS * sizeof(CachedSilence));
+	return *page + silence.length % PAGE_LENGTHS;
+}
+
 static const double *
 rows_for(Scorer *scorer, Silence silence)
 {
-	CachedSilence *cached = &scorer->cache[silence.kind][silence.length % CACHED_LENGTHS];
+	CachedSilence *cached = slot_for(scorer, silence);
 	bool last = silence_is_last(silence.kind);
 	int size = scorer->mixture.size;
 

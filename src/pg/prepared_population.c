@@ -1,13 +1,15 @@
 #include "pg/prepared_population.h"
 
 #include "common/hashfn.h"
+#include "lib/ilist.h"
 #include "utils/memutils.h"
 
 #include "pg/keeping.h"
 #include "pg/population_value.h"
 
-/* Past this, all that was prepared is dropped and made again as needed. */
+/* Past this, the oldest are dropped, and made again as needed. */
 #define PREPARED_BYTES ((Size) 256 << 20)
+#define SHELF_BUCKETS 1024
 #define ANSWER_BUCKETS 1024
 #define REMEMBERED_HISTORY_BYTES 1024
 
@@ -22,8 +24,9 @@ typedef struct Answer
 
 struct PreparedPopulation
 {
-	PreparedPopulation *next;
+	dlist_node by_age, in_bucket;
 	MemoryContext memory;
+	Size bytes; /* as counted by the shelf */
 	Datum identity;
 	Population population;
 	Mixture mixture;
@@ -37,32 +40,48 @@ struct PreparedPopulation
 	Belief belief;
 };
 
-static PreparedPopulation **
-shelf_with_room(void)
+/* A join on a segment brings many populations, in no order. */
+typedef struct Shelf
 {
-	static void *shelf;
+	dlist_head by_age;
+	dlist_head buckets[SHELF_BUCKETS];
+	PreparedPopulation *latest; /* only this can have grown since `bytes` was summed */
+	Size bytes;
+} Shelf;
 
-	if (shelf && MemoryContextMemAllocated(GetMemoryChunkContext(shelf), false) > PREPARED_BYTES)
-		MemoryContextDelete(GetMemoryChunkContext(shelf));
-	return transaction_cache(&shelf, sizeof(PreparedPopulation *));
+static void
+make_room(Shelf *shelf)
+{
+	if (shelf->latest)
+	{
+		Size bytes = MemoryContextMemAllocated(shelf->latest->memory, false);
+
+		shelf->bytes += bytes - shelf->latest->bytes;
+		shelf->latest->bytes = bytes;
+	}
+	while (shelf->bytes > PREPARED_BYTES)
+	{
+		PreparedPopulation *oldest =
+		    dlist_container(PreparedPopulation, by_age, dlist_pop_head_node(&shelf->by_age));
+
+		dlist_delete(&oldest->in_bucket);
+		shelf->bytes -= oldest->bytes;
+		shelf->latest = NULL;
+		MemoryContextDelete(oldest->memory);
+	}
 }
 
-PreparedPopulation *
-prepare_population(Datum datum)
+static PreparedPopulation *
+prepare_afresh(Shelf *shelf, Datum identity)
 {
-	Datum identity = identity_of(datum);
-	PreparedPopulation **shelf = shelf_with_room();
-
-	for (PreparedPopulation *known = *shelf; known; known = known->next)
-		if (same_bytes(known->identity, identity))
-			return known;
-
 	Datum fields[POPULATION_FIELDS];
 	Population population;
 
 	population_from_datum(identity, &population, fields);
 
-	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(shelf));
+	/* With small blocks, a row of a table is not rounded up to a power of two. */
+	MemoryContext caller = MemoryContextSwitchTo(AllocSetContextCreate(
+	    GetMemoryChunkContext(shelf), "btydti_population", ALLOCSET_SMALL_SIZES));
 	PreparedPopulation *prepared = palloc0(sizeof(PreparedPopulation));
 
 	prepared->memory = CurrentMemoryContext;
@@ -70,9 +89,44 @@ prepare_population(Datum datum)
 	prepared->population = population;
 	prepared->mixture = population_mixture(&population);
 	prepared->scorer = scorer_new(prepared->mixture);
-	prepared->next = *shelf;
 	MemoryContextSwitchTo(caller);
-	return *shelf = prepared;
+	return prepared;
+}
+
+static PreparedPopulation *
+find_or_prepare(Shelf *shelf, Datum identity)
+{
+	uint32 hash =
+	    hash_bytes((const uint8 *) DatumGetPointer(identity), datumGetSize(identity, false, -1));
+	dlist_head *bucket = &shelf->buckets[hash % SHELF_BUCKETS];
+	dlist_iter each;
+
+	dlist_foreach(each, bucket)
+	{
+		PreparedPopulation *known = dlist_container(PreparedPopulation, in_bucket, each.cur);
+
+		if (same_bytes(known->identity, identity))
+			return known;
+	}
+
+	PreparedPopulation *prepared = prepare_afresh(shelf, identity);
+
+	dlist_push_head(bucket, &prepared->in_bucket);
+	dlist_push_tail(&shelf->by_age, &prepared->by_age);
+	return prepared;
+}
+
+PreparedPopulation *
+prepare_population(Datum datum)
+{
+	static void *slot;
+	Shelf *shelf = transaction_cache(&slot, sizeof(Shelf));
+	Datum identity = identity_of(datum);
+
+	make_room(shelf);
+	if (shelf->latest == NULL || !same_bytes(shelf->latest->identity, identity))
+		shelf->latest = find_or_prepare(shelf, identity);
+	return shelf->latest;
 }
 
 const Population *
