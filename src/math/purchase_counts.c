@@ -30,10 +30,11 @@ add_product(double *sum, int room, Polynomial a, Polynomial b)
 	{
 		int size = b.size < room - i ? b.size : room - i;
 		double factor = a.terms[i];
+		double *shifted = sum + i;
 
 #pragma omp simd
 		for (int j = 0; j < (factor > 0 ? size : 0); j++)
-			sum[i + j] += factor * b.terms[j];
+			shifted[j] += factor * b.terms[j];
 	}
 }
 

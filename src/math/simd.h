@@ -1,4 +1,7 @@
-/* Vector code chosen at run time. */
+/*
+ * Vector code chosen at run time. Index a vector loop by its counter alone: under PGXS's -fwrapv,
+ * a[offset + i] is not known to be contiguous.
+ */
 #ifndef CONJHMM_SIMD_H
 #define CONJHMM_SIMD_H
 

@@ -57,10 +57,12 @@ read_symbols(ArrayType *array, int most, HmmSymbol *symbols)
 				symbols[t] = (present[t / 8] >> (t % 8) & 1) ? values[count++] : HMM_UNOBSERVED;
 		else
 		{
+			HmmSymbol *next = symbols + first;
+
 			count = end - first;
 #pragma omp simd
 			for (int i = 0; i < count; i++)
-				symbols[first + i] = values[i];
+				next[i] = values[i];
 		}
 #pragma omp simd reduction(min : lowest) reduction(max : highest)
 		for (int i = 0; i < count; i++)
