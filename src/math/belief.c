@@ -80,12 +80,19 @@ free_page(CachedSilence *page)
 }
 
 void
-scorer_free(Scorer *scorer)
+scorer_shed(Scorer *scorer)
 {
 	for (SilenceKind kind = 0; kind < SILENCE_KINDS; kind++)
 		for (int page = 0; page < PAGES; page++)
 			if (scorer->pages[kind][page])
 				free_page(scorer->pages[kind][page]);
+	memset(scorer->pages, 0, sizeof(scorer->pages));
+}
+
+void
+scorer_free(Scorer *scorer)
+{
+	scorer_shed(scorer);
 	rows_free(scorer->weights);
 	mixture_free(&scorer->mixture);
 	host_free(scorer);

@@ -33,7 +33,10 @@ typedef struct Scorer Scorer;
 extern Scorer *scorer_new(Mixture mixture);
 extern void scorer_free(Scorer *scorer);
 
-/* Valid until the next call. */
+/* Frees the silences tabulated so far. */
+extern void scorer_shed(Scorer *scorer);
+
+/* Valid until the scorer's next use. */
 extern Belief scorer_believe(Scorer *scorer, const History *history);
 
 extern void belief_state(const Belief *belief, double *state);

@@ -7,7 +7,7 @@
 #include "pg/keeping.h"
 #include "pg/population_value.h"
 
-/* Past this, the oldest are dropped, and made again as needed. */
+/* Past this, work is dropped, and done again as needed. */
 #define PREPARED_BYTES ((Size) 256 << 20)
 #define SHELF_BUCKETS 1024
 #define ANSWER_BUCKETS 1024
@@ -27,6 +27,7 @@ struct PreparedPopulation
 	dlist_node by_age, in_bucket;
 	MemoryContext memory;
 	Size bytes; /* as counted by the shelf */
+	bool used;  /* since it last shed its silences */
 	Datum identity;
 	Population population;
 	Mixture mixture;
@@ -50,24 +51,38 @@ typedef struct Shelf
 } Shelf;
 
 static void
+recount(Shelf *shelf, PreparedPopulation *prepared)
+{
+	shelf->bytes -= prepared->bytes;
+	prepared->bytes = MemoryContextMemAllocated(prepared->memory, false);
+	shelf->bytes += prepared->bytes;
+}
+
+/* Silences are bulky and quick to make again, so they go first. The rest goes if it lies unused. */
+static void
 make_room(Shelf *shelf)
 {
 	if (shelf->latest)
-	{
-		Size bytes = MemoryContextMemAllocated(shelf->latest->memory, false);
-
-		shelf->bytes += bytes - shelf->latest->bytes;
-		shelf->latest->bytes = bytes;
-	}
+		recount(shelf, shelf->latest);
 	while (shelf->bytes > PREPARED_BYTES)
 	{
 		PreparedPopulation *oldest =
 		    dlist_container(PreparedPopulation, by_age, dlist_pop_head_node(&shelf->by_age));
 
-		dlist_delete(&oldest->in_bucket);
-		shelf->bytes -= oldest->bytes;
 		shelf->latest = NULL;
-		MemoryContextDelete(oldest->memory);
+		if (oldest->used)
+		{
+			oldest->used = oldest->remembers = false;
+			scorer_shed(oldest->scorer);
+			recount(shelf, oldest);
+			dlist_push_tail(&shelf->by_age, &oldest->by_age);
+		}
+		else
+		{
+			shelf->bytes -= oldest->bytes;
+			dlist_delete(&oldest->in_bucket);
+			MemoryContextDelete(oldest->memory);
+		}
 	}
 }
 
@@ -126,6 +141,7 @@ prepare_population(Datum datum)
 	make_room(shelf);
 	if (shelf->latest == NULL || !same_bytes(shelf->latest->identity, identity))
 		shelf->latest = find_or_prepare(shelf, identity);
+	shelf->latest->used = true;
 	return shelf->latest;
 }
 

@@ -166,15 +166,17 @@ SELECT set_eq(answers('customer, segment, horizon'), answers('horizon DESC, segm
 
 -- More populations than are kept prepared. Each differs from its rival only in `iterations`.
 CREATE TABLE crowd AS
-SELECT copy, segment, population FROM generate_series(1, 1000) AS copy, rivals;
+SELECT copy, segment, population FROM generate_series(1, 1500) AS copy, rivals;
 UPDATE crowd SET population.iterations = copy;
 CREATE TABLE alone AS
-SELECT customer, segment, history, btydti_score(population, history) AS score
-FROM rivals, (SELECT * FROM base ORDER BY btydti_purchases(history) DESC, customer OFFSET 300 LIMIT 2) AS two;
-SELECT is(count(*) FILTER (WHERE btydti_score(population, history) = score), 6000::bigint,
-          'a population that was dropped and prepared again scores alike')
-FROM (SELECT * FROM crowd JOIN alone USING (segment) ORDER BY customer, copy) AS mixed;
-SELECT ok(count(*) BETWEEN 500 AND 2999 AND sum(total_bytes) < 260 * 2 ^ 20,
+SELECT segment, history, btydti_score(population, history) AS score
+FROM rivals, aged(300, 10, 40, 100) AS history;
+-- The way back meets whole ones, then those that shed their silences, then those dropped.
+SELECT is(count(*) FILTER (WHERE btydti_score(population, history) = score), 9000::bigint,
+          'a population scores alike however much of it was kept')
+FROM (SELECT * FROM crowd JOIN alone USING (segment), unnest('{1, -1}'::int[]) AS way
+      ORDER BY way, way * copy) AS there_and_back;
+SELECT ok(count(*) BETWEEN 500 AND 4499 AND sum(total_bytes) < 260 * 2 ^ 20,
           'hundreds of populations stay prepared, within the stated memory')
 FROM pg_backend_memory_contexts WHERE name = 'btydti_population';
 
