@@ -22,7 +22,9 @@ as_server_user() {
 stage_installation() {
     local directory
     mkdir -p "$SERVER_BIN"
-    cp -L "$("$PG_CONFIG" --bindir)"/{postgres,initdb,pg_ctl} "$SERVER_BIN"
+    cp -s "$("$PG_CONFIG" --bindir)"/* "$SERVER_BIN"
+    cp -L --remove-destination "$("$PG_CONFIG" --bindir)"/{postgres,initdb,pg_ctl,pg_upgrade} \
+        "$SERVER_BIN"
     for directory in $("$PG_CONFIG" --pkglibdir --sharedir); do
         mkdir -p "$STAGE$directory"
         cp -rs "$directory/." "$STAGE$directory"

@@ -73,11 +73,5 @@ SELECT is_empty(format('SELECT signature FROM %s', breach), rule) FROM (VALUES
      'the numeric posteriors and the pooled fit have states that Citus can ship and combine')
 ) AS rules (breach, rule);
 
--- As pg_upgrade leaves it.
-UPDATE pg_proc SET provolatile = 'i' WHERE oid = 'btydti_history(timestamptz, date)'::regprocedure;
-CALL _mark_stable_aggregates();
-SELECT volatility_is('btydti_history', ARRAY['timestamp with time zone', 'date'], 'stable',
-                     'an aggregate''s lost mark can be restored');
-
 SELECT finish();
 ROLLBACK;

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Dumps, restores and binary COPY keep every value, pipeline and run, with the extension in a schema
-# whose name needs quoting.
+# Dumps, restores, binary COPY and pg_upgrade keep every value, pipeline and run, with the extension
+# in a schema whose name needs quoting.
 source test/system.sh
 
 server_start main
@@ -58,5 +58,20 @@ for table in "${tables[@]}"; do
         sql "TRUNCATE $table" -c "COPY $table FROM STDIN (FORMAT binary)" -h "$other" -d plain
 done
 restored plain analyst 'binary COPY'
+
+stable="SELECT oid::regprocedure::text FROM pg_proc
+        WHERE prokind = 'a' AND provolatile = 's' ORDER BY 1"
+marked=$(sql "$stable")
+other=$SCRATCH/upgraded
+server_start upgraded
+server_ctl upgraded stop
+server_ctl main stop
+as_server_user env -C "$SCRATCH" "$SERVER_BIN/pg_upgrade" -U postgres -b "$SERVER_BIN" \
+    --no-sync -d main -D upgraded | sed 's/^/# /'
+server_ctl upgraded start
+restored postgres analyst pg_upgrade
+isnt "$(sql "$stable" -h "$other")" "$marked" 'it forgets which aggregates are stable'
+sql 'CALL _mark_stable_aggregates()' -h "$other" -U postgres
+is "$(sql "$stable" -h "$other")" "$marked" 'until the documented call'
 
 done_testing
