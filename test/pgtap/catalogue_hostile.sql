@@ -70,10 +70,15 @@ $$;
 SET statement_timeout = '60s';
 SELECT format('CALL run(%s, %L)', signature::oid, statement)
 FROM calls WHERE NOT :asks_for_much \gexec
+-- The timer may fire as a call ends, past its handler. psql then undoes that statement alone.
+\set ON_ERROR_ROLLBACK on
+\set ON_ERROR_STOP off
 SELECT 'SET statement_timeout = 200',
        format('CALL run(%s, %L)', signature::oid, statement),
        'RESET statement_timeout'
 FROM calls WHERE :asks_for_much \gexec
+\set ON_ERROR_STOP on
+\set ON_ERROR_ROLLBACK off
 \o
 
 CREATE VIEW faults AS
@@ -86,7 +91,7 @@ WHERE code ~ '^(XX|P0001|P0004|53|58|42601|42883|42725|42846)'
    OR result ~ 'NaN' AND statement !~ 'NaN|CREATE AGGREGATE';
 
 SET search_path = public, catalogue;
-SELECT plan(7);
+SELECT plan(8);
 SELECT is_empty($$SELECT signature FROM functions WHERE result IS NULL AND name !~ '^_'
                   AND name <> 'btydti_schedule'$$,
                 'each public function has a call that succeeds, from which the others depart');
@@ -97,6 +102,8 @@ SELECT set_has($$SELECT signature FROM outcomes WHERE statement ~ 'merged' AND r
                'and can be merged from its text, as Citus does');
 SELECT ok(count(result) > 0 AND count(code) > 0, format('%s calls were answered and %s refused',
                                                         count(result), count(code))) FROM outcomes;
+SELECT cmp_ok(count(*)::numeric, '>', 0.95 * (SELECT count(*) FROM calls WHERE :asks_for_much),
+              'few outcomes are lost to the timer') FROM outcomes WHERE :asks_for_much;
 SELECT is_empty($$SELECT * FROM faults WHERE kind = 'error'$$, 'no error is an internal one');
 SELECT is_empty($$SELECT * FROM faults WHERE kind = 'hang'$$, 'no call hangs');
 SELECT is_empty($$SELECT * FROM faults WHERE kind = 'NaN'$$, 'no call makes a NaN');
